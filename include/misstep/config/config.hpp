@@ -1,0 +1,147 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "misstep/core/driver.hpp"
+#include "misstep/model/mix.hpp"
+#include "misstep/model/model.hpp"
+
+namespace misstep {
+
+enum class KeptId : std::uint32_t {};
+
+struct Keep {
+  KeptId name{};
+  Expression value;
+};
+
+struct Read {
+  enum class Subject { state, output, variable, gauge };
+
+  Subject subject = Subject::state;
+  std::string name;
+  VariableId variable{};
+  Expression value;
+  std::size_t number = 0;  // below Config::read_count; one for each read of each request as written
+};
+
+// How replies are told. The defaults of the target's protocol, and the config's own, are already filled in.
+// Where `accepted` or `refused` is missing, it takes the rest.
+struct Telling {
+  std::optional<Expression> expired, busy, unknown, error, accepted, refused;
+};
+
+// A `json:` body: a constant, a template, or a list or object of these.
+struct JsonTemplate {
+  enum class Kind { constant, text, list, object };
+
+  Kind kind = Kind::constant;
+  Value constant;
+  Template text;
+  std::vector<Template> keys;  // of an object, beside `items`
+  std::vector<JsonTemplate> items;
+};
+
+using NamedTemplates = std::vector<std::pair<std::string, Template>>;
+
+// One request of the config, with all that it inherits from the top level.
+struct RequestSpec {
+  Location location;
+
+  std::string method;  // HTTP: where it is a constant; otherwise `send` starts with it
+  Template send;       // HTTP: the path or URL. Socket: the bytes. exec: the line.
+  NamedTemplates headers;
+  std::optional<JsonTemplate> json;
+  std::optional<NamedTemplates> form;
+  std::optional<Template> body;
+  std::optional<Template> hex;
+  std::vector<Template> command;
+
+  Telling telling;
+  std::vector<Keep> keeps;
+  std::vector<Read> reads;
+  std::optional<Expression> until;
+
+  Duration timeout{};
+  Frame frame;
+  int replies = 1;
+  bool close = false;
+  std::size_t via = 0;  // index in Config::actors
+
+  // Whether any template or expression of the request mentions `name`.
+  bool uses(std::string_view name) const;
+};
+using Requests = std::vector<RequestSpec>;
+
+struct EventBinding {
+  Requests requests;  // at least one
+  bool race = true;
+  bool interrupt = true;
+  double weight = 1;
+};
+
+struct ClockSettings {
+  double speed = 1;
+  Duration slack = std::chrono::milliseconds(250);
+  Requests advance;  // where there is a test clock
+};
+
+struct GaugeLimit {
+  std::string gauge;
+  double most = 0;
+  Location location;
+};
+
+class StateNames;
+
+struct Config {
+  std::string path;
+  std::shared_ptr<const Model> model;
+  Endpoint endpoint;
+
+  Indexed<EventId, EventBinding> events;
+  Requests login, setup, create, observe, cleanup, teardown, connect, restart, gauges;
+  // Where the server speaks first: a request that sends nothing and reads one frame.
+  std::optional<RequestSpec> greeting;
+  std::vector<GaugeLimit> limits;
+  std::vector<std::string> pool;
+
+  Indexed<KeptId, std::string> kept_names;
+  std::vector<std::string> actors{""};  // the default actor, then each name under `via`
+  std::size_t read_count = 0;
+  std::shared_ptr<const StateNames> names;
+
+  Value environment;  // an object: the variables that the config mentions
+  std::vector<std::string> secret_headers;
+  std::vector<Expression> secret_expressions;  // over a reply
+
+  Duration timeout = std::chrono::seconds(5);
+  Duration settle{};
+  ClockSettings clock;
+  bool connection_scope = false;
+  Mix mix;
+  std::size_t jobs = 8;
+  double rate = 0;  // requests a second; 0 is no limit
+};
+
+struct ConfigOverrides {
+  std::string target;  // --target; empty keeps the config's
+  // For commands that send nothing: an unset environment variable is then only a warning.
+  bool offline = false;
+};
+
+// Reads a config, the ones that it extends, and its model. Adds what is wrong to `diagnostics`, and throws
+// InputError if there are errors.
+Config load_config(const std::string& path, const ConfigOverrides& overrides, Diagnostics& diagnostics);
+
+// Whether a file is a config rather than a model.
+bool is_config_file(const std::string& path);
+
+// Applies "race=0,wait=2". Throws InputError.
+Mix with_weights(Mix mix, std::string_view weights);
+
+}  // namespace misstep

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "misstep/core/id.hpp"
+#include "misstep/core/time.hpp"
+#include "misstep/core/value.hpp"
+
+namespace misstep {
+
+// One event for one entity.
+struct Call {
+  EventId event{};
+  EntityId entity{};
+  // In the order that the event declares them. One that the model computes is null until it is sent.
+  std::vector<Value> arguments;
+
+  bool operator==(const Call&) const = default;
+};
+
+enum class Interrupt { half_sent, abandoned, stalled, restart };
+
+struct Step {
+  enum class Kind { call, wait, interrupt, race };
+
+  Kind kind = Kind::call;
+  std::vector<Call> calls;  // none in a wait, two to four in a race, otherwise one
+  // A wait's length in the model's time; otherwise real time between a race's calls, or into an interrupt.
+  Duration delay{};
+  Interrupt interrupt = Interrupt::half_sent;
+  bool reset = false;  // an abandoned call's connection is reset, not closed
+
+  static Step of(Call call) {
+    Step step;
+    step.calls.push_back(std::move(call));
+    return step;
+  }
+  static Step wait(Duration length) { return {.kind = Kind::wait, .delay = length}; }
+
+  bool operator==(const Step&) const = default;
+};
+
+// Loops are written out; only files and reports fold them into `repeat`.
+using Steps = std::vector<Step>;
+
+}  // namespace misstep

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace misstep {
+
+std::string_view trimmed(std::string_view text);
+std::string lowered(std::string_view text);
+bool equal_ignoring_case(std::string_view left, std::string_view right);
+std::string joined(std::span<const std::string> parts, std::string_view separator);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// A name without its case, spaces, "_" and "-": "In Progress" and "IN_PROGRESS" fold alike.
+std::string folded(std::string_view name);
+
+// Lower-case letters, digits and single dashes, safe as a file name. May be empty.
+std::string slug(std::string_view text);
+
+// The known name that `wrong` is most likely a misspelling of.
+std::optional<std::string> nearest(std::string_view wrong, std::span<const std::string> known);
+
+// "did you mean 'x'?", or else a list of the first few known names.
+std::string suggestion(std::string_view wrong, std::span<const std::string> known);
+
+// Valid UTF-8 in which control characters and stray bytes are spelled "\x1b". Line feeds stay.
+std::string printable(std::string_view bytes);
+
+// At most `most_bytes` of `text`, cut between characters, with "…" where something was cut.
+std::string shortened(std::string_view text, std::size_t most_bytes);
+
+std::string to_base64(std::string_view bytes);
+std::optional<std::string> from_base64(std::string_view text);
+std::string percent_encoded(std::string_view text);
+
+}  // namespace misstep

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "misstep/model/machine.hpp"
+
+namespace misstep {
+
+enum class NodeId : std::uint32_t {};
+
+// A thing to cover: a transition, or the refusal of a cell in which no alternative holds.
+enum class ItemId : std::uint32_t {};
+
+inline std::size_t item_count(const Model& model) {
+  return model.transitions.size() + model.cells.size();
+}
+inline ItemId item_of(const Model& model, const Transition& transition) {
+  return static_cast<ItemId>(&transition - model.transitions.data());
+}
+inline ItemId refusal_item(const Model& model, StateId state, EventId event) {
+  return static_cast<ItemId>(model.transitions.size() + model.cell_index(state, event));
+}
+// Null for a refusal item.
+inline const Transition* transition_of(const Model& model, ItemId item) {
+  return index_of(item) < model.transitions.size() ? &model.transitions[static_cast<TransitionId>(item)]
+                                                   : nullptr;
+}
+
+// One move from a configuration: a call with one of its outcomes, or a timer firing.
+struct Edge {
+  NodeId to{};  // after the transition's `then`
+  ItemId item{};
+  Effect effect = Effect::accept;  // never `skip`: a call that may be skipped has no edge
+  bool certain = true;             // the same step has no other outcome
+  std::optional<TimerId> timer;    // where set, only the entity of `call` counts
+  Call call;
+};
+
+// The graph of a model's configurations, with boundary values for arguments. It is built as it is walked,
+// since variables can make it endless: whoever walks it sets a bound.
+class StateSpace {
+ public:
+  explicit StateSpace(const Model& model);
+
+  const Model& model() const { return model_; }
+  std::span<const NodeId> starts() const { return starts_; }
+  std::size_t size() const { return nodes_.size(); }
+
+  NodeId node_of(const Configuration& configuration);
+  const Configuration& configuration(NodeId node) const { return nodes_[index_of(node)].configuration; }
+  // By entity, then event, with timers last. The edges stay where they are as the graph grows.
+  std::span<const Edge> edges(NodeId node);
+
+  // The step that takes an edge: its call, or a wait of the timer's whole length.
+  Step step_of(NodeId from, const Edge& edge) const;
+
+ private:
+  struct Node {
+    Configuration configuration;
+    std::vector<Edge> edges;
+    bool expanded = false;
+  };
+  struct Hash {
+    std::size_t operator()(const Configuration& configuration) const { return configuration.hash(); }
+  };
+
+  void add_call_edges(Node& node, NodeId id, const Call& call);
+  void add_timer_edges(Node& node, EntityId entity);
+
+  const Model& model_;
+  std::deque<Node> nodes_;
+  std::unordered_map<Configuration, NodeId, Hash> ids_;
+  std::vector<NodeId> starts_;
+};
+
+}  // namespace misstep

@@ -1,0 +1,11 @@
+# The libraries that misstep links. scripts/install-packages names their Debian packages.
+find_package(Boost 1.81 REQUIRED COMPONENTS json filesystem)
+find_package(CURL REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(md4c REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(fyaml REQUIRED IMPORTED_TARGET libfyaml)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
