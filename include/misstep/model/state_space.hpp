@@ -68,7 +68,7 @@ class StateSpace {
     std::size_t operator()(const Configuration& configuration) const { return configuration.hash(); }
   };
 
-  void add_call_edges(Node& node, NodeId id, const Call& call);
+  void add_call_edges(Node& node, const Call& call);
   void add_timer_edges(Node& node, EntityId entity);
 
   const Model& model_;
