@@ -3,6 +3,7 @@
 #include <string>
 
 #include "misstep/core/yaml.hpp"
+#include "misstep/formats/chart.hpp"
 #include "misstep/model/model.hpp"
 
 namespace misstep {
@@ -13,5 +14,10 @@ Model load_model(const std::string& path, Diagnostics& diagnostics);
 
 // The same for a model that stands inside another YAML document. It may have `events` and no `states`.
 Model read_model(const YamlNode& node, Diagnostics& diagnostics);
+
+// The two halves of load_model(). Reading throws only where it cannot go on, so that the mistakes that
+// compiling finds are reported with its own. `number` counts from 1; 0 takes the first that reads as a model.
+Chart read_chart(const Source& source, std::size_t number, Diagnostics& diagnostics);
+Model compile(Chart chart, Diagnostics& diagnostics);
 
 }  // namespace misstep

@@ -1,0 +1,153 @@
+#include "hierarchy.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "misstep/formats/limits.hpp"
+
+namespace misstep {
+namespace {
+
+void insert_sorted(std::vector<PlaceId>& places, PlaceId place) {
+  places.insert(std::ranges::lower_bound(places, place), place);
+}
+
+}  // namespace
+
+bool Situation::is_active(PlaceId place) const {
+  return std::ranges::binary_search(active, place);
+}
+
+Hierarchy::Hierarchy(const Chart& chart) : chart_(chart), memory_(chart.places.size(), History::none) {
+  for (const PlaceId id : chart.places.ids()) {
+    const Place& place = chart.places[id];
+    if (place.regions.size() > 1 || chart.done_cell(id) != nullptr) plain_ = false;
+    remember(id, place.history);
+    for (const Cell& cell : place.cells) note_history(cell.alternatives);
+  }
+}
+
+void Hierarchy::note_history(const std::vector<Alternative>& alternatives) {
+  for (const Alternative& alternative : alternatives) {
+    if (alternative.to && alternative.history) remember(*alternative.to, *alternative.history);
+    note_history(alternative.then);
+    note_history(alternative.interrupted);
+  }
+}
+
+void Hierarchy::remember(PlaceId composite, History history) {
+  if (chart_.is_leaf(composite) || history <= memory_[composite]) return;
+  plain_ = false;
+  memory_[composite] = history;
+  if (history != History::deep) return;
+  for (const Region& region : chart_.places[composite].regions) {
+    for (const PlaceId inner : region.states) remember(inner, history);
+  }
+}
+
+std::optional<PlaceId> Hierarchy::member_of(const std::vector<PlaceId>& places, PlaceId parent,
+                                            std::size_t region) const {
+  for (const PlaceId id : places) {
+    const Place& place = chart_.places[id];
+    if (id != root_place && place.parent == parent && place.region == region) return id;
+  }
+  return std::nullopt;
+}
+
+// The substate of `composite` that is or holds `target`.
+std::optional<PlaceId> Hierarchy::toward(PlaceId composite, PlaceId target) const {
+  for (; target != root_place; target = chart_.places[target].parent) {
+    if (chart_.places[target].parent == composite) return target;
+  }
+  return std::nullopt;
+}
+
+std::vector<Move> Hierarchy::go(Move move, PlaceId target, std::optional<History> history) const {
+  const Goal goal{target, history};
+  if (move.situation.is_active(target)) {
+    leave_regions(move, target);
+    return enter_regions(std::move(move), target, goal, false);
+  }
+  PlaceId outermost = target;
+  while (!move.situation.is_active(chart_.places[outermost].parent)) outermost = chart_.places[outermost].parent;
+  const Place& place = chart_.places[outermost];
+  if (const auto left = member_of(move.situation.active, place.parent, place.region)) leave(move, *left);
+  return enter(std::move(move), outermost, goal, false);
+}
+
+void Hierarchy::leave(Move& move, PlaceId place) const {
+  leave_regions(move, place);
+  std::erase(move.situation.active, place);
+}
+
+void Hierarchy::leave_regions(Move& move, PlaceId composite) const {
+  const std::vector<Region>& regions = chart_.places[composite].regions;
+  // A composite that has run to its end has nothing to resume.
+  const bool resumable = memory_[composite] != History::none &&
+                         (chart_.done_cell(composite) == nullptr || !is_done(move.situation, composite));
+  for (std::size_t region = 0; region < regions.size(); ++region) {
+    const auto left = member_of(move.situation.active, composite, region);
+    if (!left) continue;
+    leave(move, *left);
+    // Remembering the start would only split one state of the flat model into two that behave alike.
+    if (resumable && regions[region].starts != std::vector{*left}) insert_sorted(move.situation.remembered, *left);
+  }
+}
+
+std::vector<Move> Hierarchy::enter(Move move, PlaceId place, const Goal& goal, bool resuming) const {
+  insert_sorted(move.situation.active, place);
+  move.entered.push_back(place);
+  return enter_regions(std::move(move), place, goal, resuming);
+}
+
+std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const Goal& goal, bool resuming) const {
+  const Place& place = chart_.places[composite];
+  History history = resuming ? History::deep : place.history;
+  if (composite == goal.target) history = goal.history.value_or(history);
+  const std::optional<PlaceId> aimed_at = toward(composite, goal.target);
+
+  std::vector<Move> moves;
+  moves.push_back(std::move(move));
+  for (std::size_t region = 0; region < place.regions.size(); ++region) {
+    std::vector<Move> further;
+    for (Move& partial : moves) {
+      const auto remembered = member_of(partial.situation.remembered, composite, region);
+      if (remembered) std::erase(partial.situation.remembered, *remembered);
+      const bool aimed = aimed_at && chart_.places[*aimed_at].region == region;
+      std::vector<PlaceId> choices = place.regions[region].starts;
+      if (remembered && history != History::none) choices = {*remembered};
+      if (aimed) choices = {*aimed_at};
+      for (const PlaceId choice : choices) {
+        std::ranges::move(enter(partial, choice, goal, !aimed && history == History::deep),
+                          std::back_inserter(further));
+        if (further.size() <= most_ways) continue;
+        throw InputError(place.location, fmt::format("'{}' can start in more than {} ways", place.name, most_ways),
+                         "give each region one start");
+      }
+    }
+    moves = std::move(further);
+  }
+  return moves;
+}
+
+void Hierarchy::collect(const Situation& situation, PlaceId place, std::vector<PlaceId>& order) const {
+  for (std::size_t region = 0; region < chart_.places[place].regions.size(); ++region) {
+    if (const auto inner = member_of(situation.active, place, region)) collect(situation, *inner, order);
+  }
+  order.push_back(place);
+}
+
+std::vector<PlaceId> Hierarchy::innermost_first(const Situation& situation) const {
+  std::vector<PlaceId> order;
+  collect(situation, root_place, order);
+  return order;
+}
+
+bool Hierarchy::is_done(const Situation& situation, PlaceId composite) const {
+  return std::ranges::none_of(situation.active, [&](PlaceId place) {
+    return place != composite && chart_.is_within(place, composite) && chart_.has_way_out(place);
+  });
+}
+
+}  // namespace misstep

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "misstep/formats/chart.hpp"
+
+namespace misstep {
+
+// Where an entity is in a chart. Each situation becomes one state of the flat model.
+struct Situation {
+  std::vector<PlaceId> active;      // sorted, so the root comes first
+  std::vector<PlaceId> remembered;  // sorted: where history would resume
+
+  auto operator<=>(const Situation&) const = default;
+  bool is_active(PlaceId place) const;
+};
+
+struct Move {
+  Situation situation;
+  std::vector<PlaceId> entered;
+};
+
+// How a chart's states are entered and left.
+class Hierarchy {
+ public:
+  explicit Hierarchy(const Chart& chart);
+
+  // Whether each leaf is exactly one situation.
+  bool is_plain() const { return plain_; }
+
+  // Every way of going on from `move` to `target`: more than one where a region has several starts.
+  std::vector<Move> go(Move move, PlaceId target, std::optional<History> history = {}) const;
+
+  // The active places, each after those inside it, and regions in their written order.
+  std::vector<PlaceId> innermost_first(const Situation& situation) const;
+
+  // Whether every region of an active composite is in a state with no way out.
+  bool is_done(const Situation& situation, PlaceId composite) const;
+
+ private:
+  struct Goal {
+    PlaceId target;
+    std::optional<History> history;
+  };
+
+  void note_history(const std::vector<Alternative>& alternatives);
+  void remember(PlaceId composite, History history);
+  std::optional<PlaceId> member_of(const std::vector<PlaceId>& places, PlaceId parent, std::size_t region) const;
+  void leave(Move& move, PlaceId place) const;
+  void leave_regions(Move& move, PlaceId composite) const;
+  std::vector<Move> enter(Move move, PlaceId place, const Goal& goal, bool resuming) const;
+  std::vector<Move> enter_regions(Move move, PlaceId composite, const Goal& goal, bool resuming) const;
+  std::optional<PlaceId> toward(PlaceId composite, PlaceId target) const;
+  void collect(const Situation& situation, PlaceId place, std::vector<PlaceId>& order) const;
+
+  const Chart& chart_;
+  Indexed<PlaceId, History> memory_;  // how much of each composite some way of entering it asks for
+  bool plain_ = true;
+};
+
+}  // namespace misstep
