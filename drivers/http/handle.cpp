@@ -1,0 +1,149 @@
+#include "handle.hpp"
+
+#include <utility>
+
+#include <boost/asio/ip/address.hpp>
+
+#include "misstep/core/text.hpp"
+
+namespace misstep::drivers {
+namespace {
+
+std::string host_of(const std::string& url) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
+  char* part = nullptr;
+  curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0);
+  if (curl_url_get(parsed.get(), CURLUPART_HOST, &part, 0) != CURLUE_OK) return {};
+  const std::string host = lowered(part);
+  curl_free(part);
+  return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+}
+
+bool is_this_machine(const std::string& host) {
+  boost::system::error_code is_a_name;
+  const auto address = boost::asio::ip::make_address(host, is_a_name);
+  if (is_a_name) return host == "localhost" || host.ends_with(".localhost");
+  return address.is_loopback() || address.is_unspecified();
+}
+
+curl_off_t count_of(CURL* handle, CURLINFO what) {
+  curl_off_t count = 0;
+  curl_easy_getinfo(handle, what, &count);
+  return count;
+}
+
+}  // namespace
+
+Handle::Handle(const Endpoint& endpoint) : proxy_is_given_(!endpoint.proxy.empty()) {
+  set(CURLOPT_ERRORBUFFER, error_.data());
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_PATH_AS_IS, 1L);
+  set(CURLOPT_COOKIEFILE, "");
+  set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+  // Otherwise giving up on a request would block until its name lookup ends.
+  set(CURLOPT_QUICK_EXIT, 1L);
+  if (proxy_is_given_) {
+    set(CURLOPT_PROXY, endpoint.proxy.c_str());
+    set(CURLOPT_NOPROXY, "");
+  }
+  set_tls(endpoint.tls);
+}
+
+void Handle::set_tls(const Endpoint::Tls& tls) {
+  // With a folder of authorities besides their bundle, libcurl parses the bundle for every connection.
+  set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+  if (!tls.ca.empty()) set(CURLOPT_CAINFO, tls.ca.c_str());
+  if (!tls.cert.empty()) set(CURLOPT_SSLCERT, tls.cert.c_str());
+  if (!tls.key.empty()) set(CURLOPT_SSLKEY, tls.key.c_str());
+  if (!tls.cert.empty()) set(CURLOPT_KEYPASSWD, "");  // never ask at the terminal
+  set(CURLOPT_SSL_VERIFYPEER, tls.verify ? 1L : 0L);
+  set(CURLOPT_SSL_VERIFYHOST, tls.verify ? 2L : 0L);
+}
+
+void Handle::prepare(const Request& request, bool streamed) {
+  const std::string& method = request.method;
+  using namespace std::string_view_literals;
+  const bool expects_content = method == "POST"sv || method == "PUT"sv || method == "PATCH"sv;
+  const Content content = !request.body.empty() ? Content::some
+                          : expects_content     ? Content::empty
+                                                : Content::none;
+  set_url(request.url);
+  if (content != content_ || method != method_) set_method(method, content);
+  if (content != content_ || request.headers != headers_) set_headers(request.headers, content);
+  content_ = content;
+  if (content == Content::some) {
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+    set(CURLOPT_POSTFIELDS, streamed ? nullptr : request.body.data());
+  }
+}
+
+void Handle::set_url(const std::string& url) {
+  set(CURLOPT_URL, url.c_str());
+  if (proxy_is_given_ || (!origin_.empty() && url.starts_with(origin_))) return;
+  origin_ = url.substr(0, url.find('/', std::string_view("https://").size())) + '/';
+  // "" is no proxy, and null is the one that the environment names.
+  set(CURLOPT_PROXY, is_this_machine(host_of(url)) ? "" : nullptr);
+}
+
+void Handle::set_method(const std::string& method, Content content) {
+  method_ = method;
+  set(content == Content::some ? CURLOPT_POST : CURLOPT_HTTPGET, 1L);
+  set(CURLOPT_NOBODY, method == "HEAD" ? 1L : 0L);
+  set(CURLOPT_CUSTOMREQUEST, method.c_str());
+}
+
+void Handle::set_headers(const Headers& headers, Content content) {
+  headers_ = headers;
+  header_lines_.reset();
+  const auto add = [&](const std::string& line) {
+    header_lines_.reset(curl_slist_append(header_lines_.release(), line.c_str()));
+  };
+  // To libcurl, "Name:" removes a header of its own, and "Name;" sends an empty one.
+  const auto by_default = [&](const std::string& name, const char* value) {
+    if (find_header(headers, name) == nullptr) add(name + ':' + value);
+  };
+  for (const auto& [name, value] : headers) add(std::string(name).append(value.empty() ? ";" : ": ") + value);
+  by_default("User-Agent", " misstep");
+  if (content == Content::empty) by_default("Content-Length", " 0");
+  if (content == Content::some) {
+    by_default("Content-Type", "");
+    by_default("Expect", "");
+  }
+  set(CURLOPT_HTTPHEADER, header_lines_.get());
+  set(CURLOPT_ACCEPT_ENCODING, find_header(headers, "Accept-Encoding") != nullptr ? "" : nullptr);
+}
+
+void Handle::load_cookies(CookieLines lines) {
+  if (lines == loaded_cookies_) return;
+  loaded_cookies_ = std::move(lines);
+  set(CURLOPT_COOKIELIST, "ALL");
+  for (const std::string& line : loaded_cookies_) set(CURLOPT_COOKIELIST, line.c_str());
+}
+
+const CookieLines& Handle::reread_cookies() {
+  curl_slist* first = nullptr;
+  curl_easy_getinfo(get(), CURLINFO_COOKIELIST, &first);
+  const List owner(first, curl_slist_free_all);
+  loaded_cookies_.clear();
+  for (const curl_slist* item = first; item != nullptr; item = item->next) {
+    loaded_cookies_.emplace_back(item->data);
+  }
+  return loaded_cookies_;
+}
+
+int Handle::status() const {
+  long code = 0;
+  curl_easy_getinfo(get(), CURLINFO_RESPONSE_CODE, &code);
+  return static_cast<int>(code);
+}
+
+std::size_t Handle::body_bytes_sent() const {
+  return static_cast<std::size_t>(count_of(get(), CURLINFO_SIZE_UPLOAD_T));
+}
+
+bool Handle::lacks_body_bytes() const {
+  return count_of(get(), CURLINFO_SIZE_DOWNLOAD_T) < count_of(get(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+}
+
+}  // namespace misstep::drivers

@@ -1,0 +1,231 @@
+#include "transfer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "../common/problems.hpp"
+#include "../common/system.hpp"
+
+namespace misstep::drivers {
+namespace {
+
+// A larger body goes through the read callback, where each piece moves the timeout on.
+constexpr std::size_t most_body_bytes_in_one_piece = 16'384;
+
+constexpr Duration upload_check_interval = std::chrono::milliseconds(1);
+
+std::size_t first_part_of_body(std::size_t size, const Delivery& delivery) {
+  if (size == 0 || !delivery.in_two_parts()) return size;
+  return delivery.kind == Delivery::Kind::held ? size - 1 : size / 2;
+}
+
+template <bool (ReplyReader::*add)(std::string_view)>
+std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* reader) {
+  return (static_cast<ReplyReader*>(reader)->*add)({bytes, count}) ? count : CURL_WRITEFUNC_ERROR;
+}
+
+}  // namespace
+
+Transfer::Transfer(Shared& shared)
+    : shared_(shared), alarm_(shared.multi.context(), [this] { on_alarm(); }) {}
+
+Transfer::~Transfer() {
+  diversion_.reset();
+  if (std::exchange(phase_, Phase::idle) != Phase::idle) shared_.multi.remove(handle_->get());
+}
+
+void Transfer::start(const Request& request, Delivery delivery, Driver::Completion done) {
+  request_ = &request;
+  delivery_ = std::move(delivery);
+  done_ = std::move(done);
+  began_to_send_ = false;
+  body_given_ = 0;
+  body_allowed_ = first_part_of_body(request.body.size(), delivery_);
+  socket_ = {};
+
+  if (!handle_) make_handle();
+  handle_->prepare(request, delivery_.in_two_parts() || request.body.size() > most_body_bytes_in_one_piece);
+  handle_->load_cookies(shared_.cookies.of(request.channel.session));
+  enter(Phase::connecting, request.timeout);
+  reader_.reply().sent = last_progress_;
+  shared_.multi.add(handle_->get());
+}
+
+void Transfer::make_handle() {
+  const curl_prereq_callback connected = [](void* self, char* peer, char* /*local*/, int peer_port,
+                                            int port) {
+    return static_cast<Transfer*>(self)->on_connected(port, peer, peer_port) ? CURL_PREREQFUNC_OK
+                                                                             : CURL_PREREQFUNC_ABORT;
+  };
+  const curl_read_callback body_wanted = [](char* room, std::size_t size, std::size_t count, void* self) {
+    return static_cast<Transfer*>(self)->on_body_wanted({room, size * count});
+  };
+  Handle& handle = handle_.emplace(shared_.endpoint);
+  shared_.multi.adopt(handle.get(), *this);
+  handle.set(CURLOPT_PREREQFUNCTION, connected);
+  handle.set(CURLOPT_PREREQDATA, this);
+  handle.set(CURLOPT_READFUNCTION, body_wanted);
+  handle.set(CURLOPT_READDATA, this);
+  handle.set(CURLOPT_HEADERFUNCTION, receive<&ReplyReader::add_header_line>);
+  handle.set(CURLOPT_HEADERDATA, &reader_);
+  handle.set(CURLOPT_WRITEFUNCTION, receive<&ReplyReader::add_body>);
+  handle.set(CURLOPT_WRITEDATA, &reader_);
+}
+
+void Transfer::enter(Phase phase, Duration alarm_delay) {
+  phase_ = phase;
+  last_progress_ = steady_now();
+  alarm_.set(last_progress_ + alarm_delay);
+}
+
+void Transfer::on_alarm() {
+  switch (phase_) {
+    case Phase::idle:
+      return;
+    case Phase::connecting:
+      return fail({Fate::not_sent, no_connection_problem(request_->timeout)});
+    case Phase::first_part_out:
+      return pause();
+    case Phase::paused:
+      if (delivery_.kind == Delivery::Kind::stalled) return resume();
+      return fail({Fate::broken_off, std::string(broken_off_problem)});
+    case Phase::abandoning:
+      return abandon();
+    case Phase::awaiting:
+      return fail({Fate::timed_out, no_reply_problem(request_->timeout)});
+    case Phase::ended_early:
+      if (!reader_.has_head() || handle_->lacks_body_bytes()) {
+        return fail({Fate::closed, std::string(closed_problem)});
+      }
+      stop_sending();
+      return finish();
+  }
+}
+
+// When a connection dies before the reply, libcurl makes a new one and sends the request again, whatever its
+// method. Refusing the second start is the only way to stop that.
+bool Transfer::on_connected(int local_port, const char* peer_address, int peer_port) {
+  if (began_to_send_) return false;
+  if (delivery_.kind != Delivery::Kind::whole) {
+    socket_ = shared_.multi.sockets().find(local_port, peer_address, peer_port).value_or(SocketId{});
+  }
+  if (delivery_.in_two_parts() && request_->body.empty()) {
+    try {
+      diversion_.emplace(shared_.multi.context(), shared_.multi.sockets(), socket_);
+    } catch (const boost::system::system_error&) {
+      return false;
+    }
+    enter(Phase::first_part_out, {});
+  } else {
+    await_reply();
+  }
+  began_to_send_ = true;
+  reader_.reply().sent = last_progress_;
+  return true;
+}
+
+std::size_t Transfer::on_body_wanted(std::span<char> room) {
+  const std::string& body = request_->body;
+  if (body_given_ == body_allowed_ && body_allowed_ < body.size()) {
+    if (phase_ == Phase::awaiting) enter(Phase::first_part_out, {});
+    return CURL_READFUNC_PAUSE;
+  }
+  const std::size_t count =
+      body.copy(room.data(), std::min(room.size(), body_allowed_ - body_given_), body_given_);
+  body_given_ += count;
+  await_reply();
+  return count;
+}
+
+void Transfer::ended(CURLcode result) {
+  if (reader_.is_too_large()) return fail({Fate::malformed, too_large_problem()});
+  // libcurl takes a close in the middle of the headers for their end.
+  if (result != CURLE_OK || !reader_.has_head()) {
+    return fail(failure_of(result, handle_->error(), began_to_send_));
+  }
+  finish();
+}
+
+// libcurl does not end a transfer whose body is paused, even with the whole reply in hand or the socket
+// closed.
+void Transfer::fell_quiet() {
+  if (phase_ == Phase::first_part_out || phase_ == Phase::paused) enter(Phase::ended_early, {});
+}
+
+void Transfer::await_reply() {
+  if (delivery_.kind == Delivery::Kind::abandoned) return enter(Phase::abandoning, delivery_.delay);
+  enter(Phase::awaiting, request_->timeout);
+}
+
+void Transfer::pause() {
+  if (diversion_ && request_->url.starts_with("http:")) {
+    diversion_->pass_plain_start([this] {
+      stop_sending();
+      await_reply();
+    });
+  } else if (diversion_) {
+    diversion_->pass_encrypted_start();
+  }
+  if (delivery_.kind != Delivery::Kind::held) return enter(Phase::paused, delivery_.delay);
+  phase_ = Phase::paused;
+  std::exchange(delivery_.ready, {})([alive = weak_from_this(), count = finished_count_] {
+    const auto self = alive.lock();
+    if (self && self->finished_count_ == count && self->phase_ == Phase::paused) self->resume();
+  });
+}
+
+void Transfer::resume() {
+  await_reply();
+  if (diversion_) {
+    diversion_->pass_rest();
+    diversion_.reset();
+  } else {
+    body_allowed_ = request_->body.size();
+    curl_easy_pause(handle_->get(), CURLPAUSE_CONT);
+  }
+}
+
+// The target may still wait for the rest of this request, so its connection must carry no other.
+void Transfer::stop_sending() {
+  diversion_.reset();
+  handle_->set(CURLOPT_FORBID_REUSE, 1L);
+  is_spoilt_ = true;
+}
+
+void Transfer::abandon() {
+  if (handle_->body_bytes_sent() >= request_->body.size()) {
+    return fail({Fate::broken_off, std::string(broken_off_problem)});
+  }
+  if (steady_now() - last_progress_ < request_->timeout) return alarm_.set_in(upload_check_interval);
+  fail({Fate::timed_out, no_reply_problem(request_->timeout)});
+}
+
+void Transfer::fail(Failure failure) {
+  stop_sending();
+  if (delivery_.reset && shared_.multi.sockets().is_open(socket_)) reset_on_close(socket_.descriptor);
+  reader_.reply().fate = failure.fate;
+  reader_.reply().problem = std::move(failure.problem);
+  finish();
+}
+
+void Transfer::finish() {
+  phase_ = Phase::idle;
+  alarm_.clear();
+  ++finished_count_;
+  if (reader_.sets_cookies()) keep_cookies();
+  Reply reply = std::move(std::exchange(reader_, {}).reply());
+  if (reply.fate == Fate::answered) reply.status = handle_->status();
+  shared_.multi.remove(handle_->get());
+  // A handle remembers a failure, and would count the next request as a retry.
+  if (std::exchange(is_spoilt_, false)) handle_.reset();
+  reply.received = steady_now();
+  shared_.idle.push_back(this);
+  std::exchange(done_, {})(std::move(reply));
+}
+
+void Transfer::keep_cookies() {
+  const CookieLines before = handle_->loaded_cookies();
+  shared_.cookies.update(request_->channel.session, before, handle_->reread_cookies());
+}
+
+}  // namespace misstep::drivers
