@@ -134,9 +134,9 @@ struct Sample {
     Duration p99{};
   };
 
-  Duration at{};  // from the start of the run
-  std::uint64_t requests = 0;  // so far
-  std::uint64_t covered = 0;   // things covered so far, in all sets
+  Duration at{};                               // from the start of the run
+  std::uint64_t requests = 0;                  // so far
+  std::uint64_t covered = 0;                   // things covered so far, in all sets
   std::map<std::string, Percentiles> latency;  // by event, since the sample before
   std::map<std::string, double> gauges;
 };
@@ -145,8 +145,10 @@ struct Result {
   std::string model_name;
   std::string config;  // an absolute path; files name it relative to themselves
   std::string target;
+  bool target_given = false;  // by --target, which replay commands then repeat
   std::uint64_t seed = 0;
-  std::string began;  // a timestamp
+  std::vector<std::uint64_t> merged_seeds;  // of all the runs, where this is several in one
+  std::string began;                        // a timestamp
   Duration elapsed{};
   bool finished = false;
   std::string trouble;  // why too little could be judged, or the run stopped early; usually empty
@@ -168,5 +170,11 @@ struct Result {
   // Sentences for the reader: a wait that did not fit in the run, a known finding that no longer reproduces.
   std::vector<std::string> notes;
 };
+
+// Each one's number is its exit code.
+enum class Conclusion { nothing_found = 0, findings = 1, too_little_judged = 3 };
+
+// Findings that are `known` do not count.
+Conclusion conclusion_of(const Result& result);
 
 }  // namespace misstep

@@ -15,10 +15,12 @@ struct TerminalStyle {
 TerminalStyle style_of(int descriptor);
 
 // The numbered steps, expected against actual, the failing request and reply, the model's line,
-// and the replay command for `file`, where that is not empty.
-std::string finding_text(const Finding& finding, const std::string& file, const TerminalStyle& style);
+// and the replay command for `file`, where that is not empty. `target` is that command's --target, if any.
+std::string finding_text(const Finding& finding, const std::string& file, const TerminalStyle& style,
+                         const std::string& target = {});
 
-// The marked state table, the coverage counts, questions, outages, notes, the verdict, and where report.html is.
+// The marked state table, the coverage counts, questions, outages, notes, the verdict, and where report.html
+// is.
 std::string summary_text(const Result& result, const std::string& folder, const TerminalStyle& style);
 
 // One line, without its line feed.

@@ -1,0 +1,33 @@
+#include "markup.hpp"
+
+#include "misstep/core/text.hpp"
+
+namespace misstep {
+
+std::string markup_escaped(std::string_view bytes) {
+  std::string text;
+  for (const char letter : printable(bytes)) {
+    switch (letter) {
+      case '&':
+        text += "&amp;";
+        break;
+      case '<':
+        text += "&lt;";
+        break;
+      case '>':
+        text += "&gt;";
+        break;
+      case '"':
+        text += "&quot;";
+        break;
+      case '\'':
+        text += "&#39;";
+        break;
+      default:
+        text += letter;
+    }
+  }
+  return text;
+}
+
+}  // namespace misstep

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "misstep/core/diagnostic.hpp"
+#include "misstep/report/result.hpp"
+
+namespace misstep {
+
+// The text of the report.json that will be saved at `path`: all of a result but its findings' evidence and
+// scripts.
+std::string report_json(const Result& result, const std::string& path);
+
+// Throws InputError.
+Result parse_report_json(const Source& file);
+
+// Where a finding is, from its run's folder: "findings/ID.yaml".
+std::string finding_file_name(const Finding& finding);
+
+}  // namespace misstep
