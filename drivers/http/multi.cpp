@@ -59,7 +59,7 @@ void Multi::adopt(CURL* handle, Client& client) {
 int Multi::on_socket(CURL* handle, curl_socket_t socket, int what, void* multi, void* /*unused*/) {
   static_cast<Multi*>(multi)->sockets_.watch(socket, what);
   if (what != CURL_POLL_REMOVE) return 0;
-  if (Client* client = client_of(handle)) client->fell_quiet();
+  if (Client* client = client_of(handle)) client->fell_quiet(socket);
   return 0;
 }
 

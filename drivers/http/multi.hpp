@@ -18,8 +18,8 @@ class Multi {
   class Client {
    public:
     virtual void ended(CURLcode result) = 0;
-    // libcurl waits for nothing on the handle's socket. This is called from inside libcurl.
-    virtual void fell_quiet() = 0;
+    // libcurl waits for nothing on this socket of the handle. This is called from inside libcurl.
+    virtual void fell_quiet(curl_socket_t socket) = 0;
 
    protected:
     ~Client() = default;

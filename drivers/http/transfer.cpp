@@ -148,7 +148,8 @@ void Transfer::ended(CURLcode result) {
 
 // libcurl does not end a transfer whose body is paused, even with the whole reply in hand or the socket
 // closed.
-void Transfer::fell_quiet() {
+void Transfer::fell_quiet(curl_socket_t socket) {
+  if (socket != socket_.descriptor) return;
   if (phase_ == Phase::first_part_out || phase_ == Phase::paused) enter(Phase::ended_early, {});
 }
 

@@ -56,7 +56,7 @@ class Transfer final : public Multi::Client, public std::enable_shared_from_this
   bool on_connected(int local_port, const char* peer_address, int peer_port);
   std::size_t on_body_wanted(std::span<char> room);
   void ended(CURLcode result) override;
-  void fell_quiet() override;
+  void fell_quiet(curl_socket_t socket) override;
 
   void await_reply();
   void pause();
