@@ -35,15 +35,15 @@ struct Telling {
   std::optional<Expression> expired, busy, unknown, error, accepted, refused;
 };
 
-// A `json:` body: a constant, a template, or a list or object of these.
+// A `json:` body, flattened so that its constant parts are already JSON text.
 struct JsonTemplate {
-  enum class Kind { constant, text, list, object };
+  struct Part {
+    std::string literal;  // comes first
+    std::optional<Expression> placeholder;
+    bool inside_string = false;  // otherwise the placeholder is a whole value, and keeps its type
+  };
 
-  Kind kind = Kind::constant;
-  Value constant;
-  Template text;
-  std::vector<Template> keys;  // of an object, beside `items`
-  std::vector<JsonTemplate> items;
+  std::vector<Part> parts;
 };
 
 using NamedTemplates = std::vector<std::pair<std::string, Template>>;
@@ -52,11 +52,11 @@ using NamedTemplates = std::vector<std::pair<std::string, Template>>;
 struct RequestSpec {
   Location location;
 
-  std::string method;  // HTTP: where it is a constant; otherwise `send` starts with it
-  Template send;       // HTTP: the path or URL. Socket: the bytes. exec: the line.
+  Template method;  // HTTP
+  Template send;  // HTTP: the path or URL, with its literal parts encoded. Socket: the bytes. exec: the line.
   NamedTemplates headers;
   std::optional<JsonTemplate> json;
-  std::optional<NamedTemplates> form;
+  std::optional<NamedTemplates> form;  // a field with no name stands for all members of its object
   std::optional<Template> body;
   std::optional<Template> hex;
   std::vector<Template> command;
@@ -70,8 +70,10 @@ struct RequestSpec {
   Frame frame;
   int replies = 1;
   bool close = false;
-  std::size_t via = 0;  // index in Config::actors
+  bool awaits_push = false;  // a socket request that sends nothing, for which silence is a reply
+  std::size_t via = 0;       // index in Config::actors
 
+  std::vector<const Expression*> placeholders() const;  // of all that is sent
   // Whether any template or expression of the request mentions `name`.
   bool uses(std::string_view name) const;
 };
@@ -101,7 +103,8 @@ class StateNames;
 struct Config {
   std::string path;
   std::shared_ptr<const Model> model;
-  Endpoint endpoint;
+  Endpoint endpoint;   // credentials in the target's URL are not here, but in a header of each request
+  std::string origin;  // the target without its path
 
   Indexed<EventId, EventBinding> events;
   Requests login, setup, create, observe, cleanup, teardown, connect, restart, gauges;
@@ -111,11 +114,14 @@ struct Config {
   std::vector<std::string> pool;
 
   Indexed<KeptId, std::string> kept_names;
-  std::vector<std::string> actors{""};  // the default actor, then each name under `via`
+  std::vector<std::string> argument_names;  // of all events, each once
+  std::vector<std::string> actors{""};      // the default actor, then each name under `via`
   std::size_t read_count = 0;
   std::shared_ptr<const StateNames> names;
 
-  Value environment;  // an object: the variables that the config mentions
+  // An object: the variables that the config mentions. A credential that is written out in the config is
+  // moved here too, under a name that starts with "SECRET_", so that it is masked and scripts ask for it.
+  Value environment;
   std::vector<std::string> secret_headers;
   std::vector<Expression> secret_expressions;  // over a reply
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "misstep/config/binding.hpp"
+#include "misstep/config/masker.hpp"
 
 namespace misstep {
 
@@ -29,9 +28,12 @@ class Secrets {
   std::string show(const Reply& reply) const;
 
  private:
+  void learn_header(std::string_view name, std::string_view value);
+  std::string show_headers(const Headers& headers) const;
+  std::string show_text(std::string_view text) const;
+
   const Config& config_;
-  std::vector<std::string> lasting_;
-  std::deque<std::string> learned_;
+  Masker masker_;
 };
 
 }  // namespace misstep

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace misstep {
+
+inline constexpr std::string_view masked_text = "***";
+
+// Finds known texts under any mix of URL, form, JSON and HTML escapes, and inside base64 at any alignment.
+class Masker {
+ public:
+  // Each source forgets its oldest secrets by itself, so that a flood of cookies cannot push out a token.
+  enum class Source { config, login, traffic };
+
+  // A short secret is masked only where it stands as a word of its own.
+  void add(std::string_view secret, Source source);
+  bool was_added_lately(std::string_view secret, Source source) const;
+
+  // The first `most_bytes` of `text`, masked. A secret that the cut would split is masked too.
+  std::string mask(std::string_view text, std::size_t most_bytes = std::string_view::npos) const;
+
+ private:
+  using Texts = std::set<std::string, std::less<>>;
+  struct Generation {
+    Texts secrets;
+    Texts spellings;
+    std::size_t bytes = 0;
+  };
+  struct Generations {
+    Generation newer, older;
+  };
+
+  std::size_t length_of_secret_at(std::string_view text, std::size_t place) const;
+  std::vector<bool> secret_bytes(std::string_view text) const;
+
+  std::array<Generations, 3> sources_;
+  std::size_t longest_ = 0;
+};
+
+}  // namespace misstep

@@ -1,0 +1,126 @@
+#include "reply_rules.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "misstep/core/text.hpp"
+
+namespace misstep {
+namespace {
+
+// Nothing for a name that the model does not have.
+std::optional<Read> subject_of(ConfigReading& reading, const YamlEntry& entry, Stage stage) {
+  Read read{.name = entry.key, .value = Expression::constant({})};
+  const auto& variables = reading.config.model->variables;
+  if (stage == Stage::gauges) {
+    read.subject = Read::Subject::gauge;
+  } else if (entry.key == "output") {
+    read.subject = Read::Subject::output;
+    if (stage != Stage::event) reading.diagnostics.error(entry.location, "only an event has an output");
+  } else if (const auto variable = std::ranges::find(variables, entry.key, &Variable::name);
+             entry.key != "state" && variable != variables.end()) {
+    read.subject = Read::Subject::variable;
+    read.variable = static_cast<VariableId>(variable - variables.begin());
+  } else if (entry.key != "state" && reading.model_known) {
+    std::vector<std::string> known{"state", "output"};
+    for (const Variable& each : variables) known.push_back(each.name);
+    reading.diagnostics.error(entry.location, fmt::format("the model has no variable '{}'", entry.key),
+                              suggestion(entry.key, known));
+    return std::nullopt;
+  }
+  return read;
+}
+
+}  // namespace
+
+ReplyRules::ReplyRules(ConfigReading& reading)
+    : reading_(reading), shared_telling_(overlaid(protocol_defaults(), reading.top)) {
+  if (const YamlNode* reads = given(reading.top, "read")) shared_reads_ = read_reads(*reads, Stage::event);
+}
+
+Expression ReplyRules::built_in(std::string_view text) {
+  return *Expression::parse(text, {}, reading_.reply_names, reading_.diagnostics);
+}
+
+Telling ReplyRules::protocol_defaults() {
+  if (reading_.config.endpoint.is_socket()) return {};
+  Telling telling{.busy = built_in("status == 429"),
+                  .unknown = built_in("status in [408, 502, 503, 504]"),
+                  .error = built_in("status >= 500"),
+                  .accepted = built_in("status / 100 == 2"),
+                  .refused = built_in("status / 100 == 4")};
+  if (given(reading_.top, "login") != nullptr) telling.expired = built_in("status == 401");
+  return telling;
+}
+
+Telling ReplyRules::overlaid(Telling telling, const YamlNode& node) {
+  const auto replace = [&](std::optional<Expression>& test, std::string_view key) {
+    if (const YamlNode* written = given(node, key)) test = reading_.expression(*written, Type::boolean);
+  };
+  if (given(node, "accepted") != nullptr || given(node, "refused") != nullptr) {
+    telling.accepted.reset();
+    telling.refused.reset();
+  }
+  replace(telling.expired, "expired");
+  replace(telling.busy, "busy");
+  replace(telling.unknown, "unknown");
+  replace(telling.error, "error");
+  replace(telling.accepted, "accepted");
+  replace(telling.refused, "refused");
+  return telling;
+}
+
+Telling ReplyRules::inherited_by(const RequestPlace& place, const RequestSpec& spec) {
+  if (!spec.command.empty()) return {.accepted = built_in("status == 0")};
+  if (place.stage == Stage::greeting) return {};
+  Telling telling = shared_telling_;
+  if (place.stage == Stage::login) telling.expired.reset();  // a wrong password must not log in for ever
+  return telling;
+}
+
+std::vector<Read> ReplyRules::read_reads(const YamlNode& node, Stage stage) {
+  std::vector<Read> reads;
+  expect_map(node, "read", reading_.diagnostics);
+  for (const YamlEntry& entry : node.entries) {
+    std::optional<Read> read = subject_of(reading_, entry, stage);
+    const bool typed = read && read->subject == Read::Subject::variable;
+    const auto value = reading_.expression(
+        entry.node, typed ? type_of(reading_.config.model->variables[read->variable].initial) : Type::any);
+    if (!read || !value) continue;
+    read->value = *value;
+    reads.push_back(std::move(*read));
+  }
+  return reads;
+}
+
+std::vector<Keep> ReplyRules::read_keeps(const YamlNode& node) {
+  Config& config = reading_.config;
+  std::vector<Keep> keeps;
+  expect_map(node, "keep", reading_.diagnostics);
+  for (const YamlEntry& entry : node.entries) {
+    const std::optional<Expression> value = reading_.expression(entry.node, Type::any);
+    if (!value) continue;
+    const auto name = std::ranges::find(config.kept_names, entry.key);
+    keeps.push_back({static_cast<KeptId>(name - config.kept_names.begin()), *value});
+    // A kept value named under `secrets` is already secret in the reply that gives it.
+    const auto names_it = [&](const Expression& secret) { return secret.text() == entry.key; };
+    if (std::ranges::any_of(config.secret_expressions, names_it)) config.secret_expressions.push_back(*value);
+  }
+  return keeps;
+}
+
+void ReplyRules::read(const RequestPlace& place, RequestSpec& spec) {
+  const YamlNode& node = *place.node;
+  spec.telling = overlaid(inherited_by(place, spec), node);
+  if (const YamlNode* until = given(node, "until")) spec.until = reading_.expression(*until, Type::boolean);
+  if (const YamlNode* keeps = given(node, "keep")) spec.keeps = read_keeps(*keeps);
+  if (const YamlNode* reads = given(node, "read")) {
+    spec.reads = read_reads(*reads, place.stage);
+  } else if (place.stage == Stage::event && node.find("read") == nullptr && !spec.close && spec.replies > 0) {
+    spec.reads = shared_reads_;
+  }
+  for (Read& read : spec.reads) read.number = reading_.config.read_count++;
+}
+
+}  // namespace misstep

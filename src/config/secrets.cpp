@@ -1,0 +1,166 @@
+#include "misstep/config/secrets.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "credentials.hpp"
+#include "escapes.hpp"
+#include "misstep/core/text.hpp"
+#include "url.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::size_t most_shown_bytes = 4000;
+
+// Masking "1" or "true" everywhere would shred the evidence, and hide nothing.
+bool is_too_common_to_mask(std::string_view text) {
+  static constexpr std::array<std::string_view, 6> common{"true", "false", "null", "none", "bearer", "basic"};
+  return text.size() < 4 ||
+         std::ranges::any_of(common, [&](auto word) { return equal_ignoring_case(word, text); });
+}
+
+void add_unless_common(Masker& masker, std::string_view secret, Masker::Source source) {
+  if (!is_too_common_to_mask(secret)) masker.add(secret, source);
+}
+
+// A server may echo the token of "Bearer TOKEN", or the password of "Basic …", alone.
+void add_with_parts(Masker& masker, std::string_view secret, Masker::Source source) {
+  secret = trimmed(secret);
+  add_unless_common(masker, secret, source);
+  const std::string scheme = lowered(secret.substr(0, secret.find(' ')));
+  if (scheme != "bearer" && scheme != "basic" && scheme != "token" && scheme != "apikey") return;
+  const std::string_view token = trimmed(secret.substr(scheme.size()));
+  add_unless_common(masker, token, source);
+  if (const auto pair = scheme == "basic" ? from_base64(token) : std::nullopt) {
+    add_unless_common(masker, std::string_view(*pair).substr(pair->find(':') + 1), source);
+  }
+}
+
+void add_leaves(Masker& masker, const Value& secret, Masker::Source source) {
+  if (const auto* items = secret.if_list()) {
+    for (const Value& item : *items) add_leaves(masker, item, source);
+  } else if (const auto* members = secret.if_object()) {
+    for (const auto& member : *members) add_leaves(masker, member.second, source);
+  } else if (!secret.is_null()) {
+    add_with_parts(masker, to_text(secret), source);
+  }
+}
+
+void add_cookie(Masker& masker, std::string_view pair) {
+  constexpr std::size_t shortest_session_cookie = 8;  // shorter ones hold a language or a theme
+  std::string_view value = trimmed(pair.substr(pair.find('=') + 1));
+  if (value.size() > 1 && value.starts_with('"') && value.ends_with('"'))
+    value = value.substr(1, value.size() - 2);
+  if (value.size() < shortest_session_cookie || masker.was_added_lately(value, Masker::Source::traffic))
+    return;
+  masker.add(value, Masker::Source::traffic);
+  masker.add(percent_decoded(value), Masker::Source::traffic);
+}
+
+// The target's address is in every request, and is no secret. Its credentials are held apart.
+bool is_the_targets_address(const Config& config, const std::string& value) {
+  if (!config.origin.empty() && config.origin.find(value) != std::string::npos) return true;
+  const std::optional<Url> url = parse_url(value);
+  return value == config.endpoint.text ||
+         (url && url->credentials.empty() && config.endpoint.text.starts_with(url->origin()) &&
+          config.endpoint.text.starts_with(value.substr(0, value.find_last_not_of('/') + 1)));
+}
+
+bool says_nothing_of_the_reply(const Headers::value_type& header) {
+  static constexpr std::array<std::string_view, 8> plumbing{
+      "date",           "server",       "connection",        "keep-alive",
+      "content-length", "content-type", "transfer-encoding", "vary"};
+  return std::ranges::any_of(plumbing, [&](auto name) { return equal_ignoring_case(name, header.first); });
+}
+
+}  // namespace
+
+Secrets::Secrets(const Config& config) : config_(config) {
+  const Value::Object* variables = config.environment.if_object();
+  if (variables == nullptr) return;
+  for (const auto& [name, value] : *variables) {
+    const std::string* text = value.if_text();
+    if (text == nullptr) continue;
+    if (is_named_like_a_secret(name) && text->size() > 2) {
+      masker_.add(*text, Masker::Source::config);
+    } else if (is_the_targets_address(config, *text)) {
+      continue;
+    }
+    add_with_parts(masker_, *text, Masker::Source::config);
+    if (name.ends_with("CREDENTIALS"))
+      add_with_parts(masker_, "Basic " + to_base64(*text), Masker::Source::config);
+  }
+}
+
+void Secrets::add(const Value& secret) {
+  add_leaves(masker_, secret, Masker::Source::login);
+}
+
+void Secrets::learn(const Request& request, const ReplyScope& reply) {
+  for (const auto& [name, value] : request.headers) learn_header(name, value);
+  for (const auto& [name, value] : reply.reply().headers) learn_header(name, value);
+  for (const Expression& expression : config_.secret_expressions) {
+    try {
+      add_leaves(masker_, expression.evaluate(reply), Masker::Source::traffic);
+    } catch (const InputError&) {
+      continue;  // a reply of another shape holds no such secret
+    }
+  }
+}
+
+void Secrets::learn_header(std::string_view name, std::string_view value) {
+  if (!is_credential_header(config_, name)) return;
+  if (equal_ignoring_case(name, "set-cookie")) {
+    add_cookie(masker_, value.substr(0, value.find(';')));
+  } else if (equal_ignoring_case(name, "cookie")) {
+    for (const std::string_view pair : split(value, ';')) add_cookie(masker_, pair);
+  } else if (!masker_.was_added_lately(value, Masker::Source::traffic)) {
+    add_with_parts(masker_, value, Masker::Source::traffic);
+  }
+}
+
+std::string Secrets::mask(std::string_view text) const {
+  return masker_.mask(text);
+}
+
+std::string Secrets::show_headers(const Headers& headers) const {
+  std::string lines;
+  for (const auto& [name, value] : headers) {
+    lines += fmt::format("\n{}: {}", name, is_credential_header(config_, name) ? masked_text : value);
+  }
+  return lines;
+}
+
+std::string Secrets::show_text(std::string_view text) const {
+  const std::string shown = printable(masker_.mask(text, most_shown_bytes));
+  return text.size() > most_shown_bytes ? fmt::format("{}… ({} bytes in all)", shown, text.size()) : shown;
+}
+
+std::string Secrets::show(const Request& request) const {
+  if (!request.command.empty()) return show_text("$ " + joined(request.command, " "));
+  if (request.close) return "(close the connection)";
+  if (config_.endpoint.is_socket()) {
+    std::string_view bytes = request.body;
+    if (bytes.ends_with('\n') && bytes.size() > 2) bytes.remove_suffix(bytes.ends_with("\r\n") ? 2 : 1);
+    return bytes.empty() ? "(wait for a message)" : show_text(bytes);
+  }
+  const std::string head = config_.endpoint.is_http() ? fmt::format("{} {}{}", request.method, request.url,
+                                                                    show_headers(request.headers))
+                                                      : request.send;
+  return show_text(head) + (request.body.empty() ? "" : "\n\n" + show_text(request.body));
+}
+
+std::string Secrets::show(const Reply& reply) const {
+  if (reply.fate != Fate::answered)
+    return show_text("(" + (reply.problem.empty() ? "no reply" : reply.problem) + ")");
+  if (config_.endpoint.is_socket() && reply.status == 0) return show_text(reply.body);
+  Headers headers = reply.headers;
+  std::erase_if(headers, says_nothing_of_the_reply);
+  const std::string head = show_text(std::to_string(reply.status) + show_headers(headers));
+  return reply.body.empty() ? head : head + (headers.empty() ? " " : "\n\n") + show_text(reply.body);
+}
+
+}  // namespace misstep

@@ -1,0 +1,62 @@
+#include <array>
+
+#include "misstep/config/binding.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::array<std::pair<std::optional<Expression> Telling::*, Told>, 6> tests_in_order{
+    {{&Telling::expired, Told::expired},
+     {&Telling::busy, Told::busy},
+     {&Telling::unknown, Told::unknown},
+     {&Telling::error, Told::error},
+     {&Telling::accepted, Told::accepted},
+     {&Telling::refused, Told::refused}}};
+
+bool holds_for(const Expression& test, const ReplyScope& reply) try {
+  return test.holds(reply);
+} catch (const InputError&) {
+  return false;
+}
+
+Told tell_answer(const Telling& telling, const ReplyScope& reply) {
+  for (const auto& [test, told] : tests_in_order) {
+    if (telling.*test && holds_for(*(telling.*test), reply)) return told;
+  }
+  return !telling.accepted ? Told::accepted : !telling.refused ? Told::refused : Told::unmatched;
+}
+
+// `not matches('^ERR')` holds for a dropped connection too, so only a test that names `closed` is asked.
+Told tell_close(const Telling& telling, const ReplyScope& reply) {
+  for (const auto& [test, told] : tests_in_order) {
+    if (telling.*test && (telling.*test)->uses("closed") && holds_for(*(telling.*test), reply)) return told;
+  }
+  return !telling.refused && telling.accepted && telling.accepted->uses("closed") ? Told::refused
+                                                                                  : Told::unknown;
+}
+
+}  // namespace
+
+std::string_view to_text(Told told) {
+  static constexpr std::array<std::string_view, 7> words{"expired",  "busy",    "unknown",  "error",
+                                                         "accepted", "refused", "unmatched"};
+  return words[static_cast<std::size_t>(told)];
+}
+
+Told tell(const ReplyScope& reply) {
+  const RequestSpec& spec = reply.spec();
+  switch (reply.reply().fate) {
+    case Fate::answered:
+      return spec.replies == 0 || spec.close ? Told::accepted : tell_answer(spec.telling, reply);
+    case Fate::closed:
+      return tell_close(spec.telling, reply);
+    case Fate::timed_out:
+      return spec.awaits_push ? tell_answer(spec.telling, reply) : Told::unknown;
+    case Fate::malformed:
+      return Told::unmatched;
+    default:
+      return Told::unknown;
+  }
+}
+
+}  // namespace misstep
