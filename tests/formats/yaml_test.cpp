@@ -15,7 +15,7 @@ states:
     add:
       - {if: n + amount < 5, do: n += amount, output: [ok, "{{n}}"]}
       - {if: else, refuse: true, output: full}
-    go: {to: b, then: a, interrupted: {do: "n = any(0, 3)"}}
+    go: {to: b, then: a, interrupted: {do: 'n = any(0, 3)'}}
     after {{n}}s: {restart: true}
   b: {add: skip, go: "?"}
 )") == R"(
