@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <utility>
 
 #include <arpa/inet.h>
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 #include <netinet/tcp.h>
+#include <openssl/err.h>
 #include <poll.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -15,9 +17,33 @@
 #include "misstep/drivers/drivers.hpp"
 
 namespace misstep::testing {
+namespace {
+
+bool wants_more(SSL* tls, int result) {
+  return SSL_get_error(tls, result) == SSL_ERROR_WANT_READ;
+}
+
+}  // namespace
+
+bool Peer::shake_hands(SSL_CTX* settings) {
+  std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL
+  tls_.reset(SSL_new(settings));
+  SSL_set_fd(tls_.get(), socket_);
+  int result = 0;
+  bench_.run_until([&] { return result = SSL_accept(tls_.get()), !wants_more(tls_.get(), result); });
+  ERR_clear_error();
+  return result == 1;
+}
 
 void Peer::receive() {
   std::array<char, 65'536> bytes;
+  if (tls_) {
+    int count = 0;
+    while ((count = SSL_read(tls_.get(), bytes.data(), bytes.size())) > 0)
+      received_.append(bytes.data(), count);
+    has_ended_ = has_ended_ || !wants_more(tls_.get(), count);
+    return ERR_clear_error();
+  }
   const auto count = recv(socket_, bytes.data(), bytes.size(), 0);
   if (count > 0) received_.append(bytes.data(), static_cast<std::size_t>(count));
   was_reset_ = was_reset_ || (count < 0 && errno == ECONNRESET);
@@ -52,6 +78,7 @@ std::string Peer::read_for_a_moment() {
 }
 
 bool Peer::write(std::string_view bytes) {
+  if (tls_) return SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size())) > 0;
   bench_.run_until([&] {
     const auto count = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));

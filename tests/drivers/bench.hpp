@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <boost/asio/io_context.hpp>
+#include <openssl/ssl.h>
 
 #include "misstep/core/driver.hpp"
 
@@ -28,6 +29,9 @@ class Peer {
   Peer& operator=(const Peer&) = delete;
   ~Peer() { close(); }
 
+  // From here on it speaks TLS. False where the handshake fails.
+  bool shake_hands(SSL_CTX* settings);
+
   std::string read_through(std::string_view end);
   std::string read(std::size_t count);
   std::string read_to_end();
@@ -44,6 +48,7 @@ class Peer {
 
   Bench& bench_;
   int socket_;
+  std::unique_ptr<SSL, decltype(&SSL_free)> tls_{nullptr, SSL_free};
   std::string received_;
   bool has_ended_ = false;
   bool was_reset_ = false;
