@@ -1,6 +1,7 @@
 #include "misstep/report/run_folder.hpp"
 
 #include "finding_fields.hpp"
+#include "html/page.hpp"
 #include "markdown.hpp"
 #include "misstep/core/files.hpp"
 #include "misstep/report/finding_file.hpp"
@@ -56,6 +57,7 @@ void remove_finding(const std::filesystem::path& folder, const Finding& finding)
 void write_final_reports(const std::filesystem::path& folder, const Result& result) {
   replace_file(folder / "junit.xml", junit_xml(result));
   replace_file(folder / "summary.md", summary_markdown(result));
+  replace_file(folder / "report.html", report_html(result));
 }
 
 Result read_run_folder(const std::filesystem::path& folder) {

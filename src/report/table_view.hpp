@@ -11,20 +11,21 @@ namespace misstep {
 
 struct MarkLook {
   CellMark mark;
+  std::string_view name;  // its class in style.css
   std::string_view symbol;
   std::string_view meaning;
 };
 
 // In the order in which marks claim a reader's attention.
 inline constexpr std::array<MarkLook, 8> mark_looks{{
-    {CellMark::failed, "✗", "failed"},
-    {CellMark::unclear_sent, "?", "unclear"},
-    {CellMark::valid_unreached, "○", "not reached"},
-    {CellMark::invalid_unreached, "○", "not reached"},
-    {CellMark::unclear_unreached, "○", "not reached"},
-    {CellMark::valid_covered, "✓", "valid, covered"},
-    {CellMark::invalid_covered, "·", "invalid, covered"},
-    {CellMark::skipped, "-", "skipped"},
+    {CellMark::failed, "failed", "✗", "failed"},
+    {CellMark::unclear_sent, "unclear", "?", "unclear"},
+    {CellMark::valid_unreached, "unreached", "○", "not reached"},
+    {CellMark::invalid_unreached, "unreached", "○", "not reached"},
+    {CellMark::unclear_unreached, "unreached", "○", "not reached"},
+    {CellMark::valid_covered, "valid", "✓", "valid, covered"},
+    {CellMark::invalid_covered, "invalid", "·", "invalid, covered"},
+    {CellMark::skipped, "skipped", "-", "skipped"},
 }};
 
 bool is_cell_mark(char mark);

@@ -30,6 +30,10 @@ std::vector<Timeline::Lane> lanes_of(std::span<const StepEvidence> steps) {
 
 }  // namespace
 
+std::string Timeline::Lane::times() const {
+  return roughly(from) + " to " + roughly(to);
+}
+
 Timeline timeline_of(const Finding& finding, std::size_t most_lanes) {
   const std::vector<StepEvidence>& steps = finding.evidence;
   const auto unusual = std::find_if(steps.rbegin(), steps.rend(),

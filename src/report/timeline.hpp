@@ -16,6 +16,8 @@ struct Timeline {
     bool waiting = false;
     Duration from{};  // from the start of the first lane
     Duration to{};
+
+    std::string times() const;  // "0.5ms to 5ms"
   };
 
   std::vector<Lane> lanes;

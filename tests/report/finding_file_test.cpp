@@ -56,8 +56,8 @@ TEST_CASE("a bad finding file is refused with its place and cause") {
 TEST_CASE("a finding with more evidence than a file may hold can still be replayed") {
   Finding finding = plain_finding();
   StepEvidence step = call("pay", "created", "paid");
-  step.exchanges[0].reply = std::string(100'000, 'x');
-  finding.evidence.insert(finding.evidence.begin(), 400, step);
+  step.exchanges[0].reply = std::string(1'000'000, 'x');
+  finding.evidence.insert(finding.evidence.begin(), 40, step);
   const std::string text = finding_yaml(finding, "/order.yaml", "/a.yaml");
   CHECK(text.size() < most_file_bytes / 4);
   CHECK_THAT(text.substr(text.size() - 1000), Catch::Contains("POST /orders/7/cancel"));

@@ -110,12 +110,9 @@ class FindingPrinter {
   void add_timeline() {
     constexpr std::size_t most_lanes = 12, narrowest_bars = 12, widest_bars = 40;
     const Timeline timeline = timeline_of(finding_, most_lanes);
-    const auto times = [](const Timeline::Lane& lane) {
-      return roughly(lane.from) + " to " + roughly(lane.to);
-    };
     const std::size_t name_width =
         std::min(widest(timeline.lanes, &Timeline::Lane::label), style_.columns / 3);
-    const std::size_t times_width = widest(timeline.lanes, times);
+    const std::size_t times_width = widest(timeline.lanes, &Timeline::Lane::times);
     const std::size_t taken =
         margin + name_width + times_width + widest(timeline.lanes, &Timeline::Lane::outcome) + 6;
     const std::size_t bar_width =
@@ -125,7 +122,7 @@ class FindingPrinter {
           &lane == timeline.lanes.data() ? "timeline" : "",
           fmt::format("{}  {}  {}  {}", left_aligned(clipped(lane.label, name_width), name_width),
                       inked(bar_of(timeline, lane, bar_width), lane.judged ? Ink::cyan : Ink::faint, style_),
-                      inked(left_aligned(times(lane), times_width), Ink::faint, style_), lane.outcome));
+                      inked(left_aligned(lane.times(), times_width), Ink::faint, style_), lane.outcome));
     }
     end_paragraph();
   }
