@@ -21,6 +21,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initialize
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ 12 raises these inside std::string and std::variant, on correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # In a unity build it takes every source file for a header.
+  add_compile_options(-Wno-subobject-linkage)
 endif()
 
 if(MISSTEP_SANITIZE)

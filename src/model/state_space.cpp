@@ -24,7 +24,7 @@ StateSpace::StateSpace(const Model& model) : model_(model) {
 NodeId StateSpace::node_of(const Configuration& configuration) {
   if (!configuration.unsettled.empty()) return node_of(settled_low(configuration));
   const auto [known, fresh] = ids_.try_emplace(configuration, static_cast<NodeId>(nodes_.size()));
-  if (fresh) nodes_.push_back({configuration, {}, false});
+  if (fresh) nodes_.push_back({configuration, {}, {}, false});
   return known->second;
 }
 
@@ -43,7 +43,26 @@ std::span<const Edge> StateSpace::edges(NodeId id) {
     }
   }
   for (const EntityId entity : node.configuration.states.ids()) add_timer_edges(node, entity);
+  for (const Edge& edge : node.edges) {
+    if (edge.to != id || edge.effect == Effect::accept) node.moves.push_back(&edge);
+  }
   return node.edges;
+}
+
+std::span<const Edge* const> StateSpace::moves(NodeId id) {
+  edges(id);
+  return nodes_[index_of(id)].moves;
+}
+
+const Edge* StateSpace::edge_of(NodeId id, const Call& call) {
+  const std::span<const Edge> all = edges(id);
+  const auto takes = [&](const Edge& edge) { return !edge.timer && edge.call == call; };
+  // In a plain table the edge stands at its event's place.
+  if (const std::size_t place = index_of(call.event); place < all.size() && all[place].certain && takes(all[place])) {
+    return &all[place];
+  }
+  const auto edge = std::ranges::find_if(all, takes);
+  return edge != all.end() ? &*edge : nullptr;
 }
 
 void StateSpace::add_call_edges(Node& node, const Call& call) try {
@@ -56,7 +75,8 @@ void StateSpace::add_call_edges(Node& node, const Call& call) try {
                             ? item_of(model_, *way.transition)
                             : refusal_item(model_, node.configuration.states[call.entity], call.event);
     const auto add = [&](const Successor& end) {
-      node.edges.push_back({node_of(end.next), item, way.effect(), true, std::nullopt, call});
+      node.edges.push_back({node_of(end.next), item, way.effect(), true, std::nullopt, call,
+ way.outputs.size() == 1 ? way.outputs.front().hash() | 1U : 0});
     };
     if (way.transition == nullptr || way.transition->then.empty()) {
       add(way);

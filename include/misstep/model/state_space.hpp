@@ -38,6 +38,7 @@ struct Edge {
   bool certain = true;             // the same step has no other outcome
   std::optional<TimerId> timer;    // where set, only the entity of `call` counts
   Call call;
+  std::size_t output = 0;  // a hash of the one output that is allowed; 0 where there is no such one
 };
 
 // The graph of a model's configurations, with boundary values for arguments. It is built as it is walked,
@@ -55,6 +56,11 @@ class StateSpace {
   // By entity, then event, with timers last. The edges stay where they are as the graph grows.
   std::span<const Edge> edges(NodeId node);
 
+  // Those of its edges that are not refusals which leave the node as it is: few, in most tables.
+  std::span<const Edge* const> moves(NodeId node);
+  // The edge that the call takes, or the first of them; null where the call is not among the node's own.
+  const Edge* edge_of(NodeId node, const Call& call);
+
   // The step that takes an edge: its call, or a wait of the timer's whole length.
   Step step_of(NodeId from, const Edge& edge) const;
 
@@ -62,6 +68,7 @@ class StateSpace {
   struct Node {
     Configuration configuration;
     std::vector<Edge> edges;
+    std::vector<const Edge*> moves;
     bool expanded = false;
   };
   struct Hash {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "misstep/model/state_space.hpp"
+
+namespace misstep {
+
+// What brings a finding about, as far as is known: `item`, taken as a step of this kind, after all of `lead_up`.
+struct Cause {
+  Step::Kind kind = Step::Kind::call;
+  ItemId item{};
+  std::vector<ItemId> lead_up;  // in order, though not side by side
+
+  bool operator==(const Cause&) const = default;
+};
+
+}  // namespace misstep

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "misstep/core/step.hpp"
+#include "misstep/model/model.hpp"
+
+namespace misstep {
+
+// What one reply shows of one entity.
+struct Reading {
+  std::optional<Value> state;  // the system's own word
+  std::vector<StateId> states;  // what that word may stand for
+  std::optional<Value> output;
+  std::vector<std::pair<VariableId, Value>> variables;
+
+  bool shows_entity() const { return state || !variables.empty(); }
+};
+
+enum class Outcome {
+  accepted,
+  refused,
+  unknown,     // it may take effect once, at any later time, or never
+  broken_off,  // the same, or it may leave what the model's `interrupted` says
+};
+
+// A call or a read, as the client saw it.
+struct Operation {
+  EntityId entity{};
+  std::optional<Call> call;  // with its arguments complete; none in a read
+  Outcome outcome = Outcome::accepted;
+  // It carries the nonce of the last call left in the air, so the system may answer it as it did that one.
+  bool may_echo = false;
+  Instant sent;
+  Instant received;
+  Reading reading;
+
+  bool is_answered() const { return outcome == Outcome::accepted || outcome == Outcome::refused; }
+};
+
+}  // namespace misstep

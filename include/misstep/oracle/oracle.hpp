@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "misstep/model/failure.hpp"
+#include "misstep/model/step_source.hpp"
+#include "misstep/oracle/operation.hpp"
+#include "misstep/oracle/possibility.hpp"
+
+namespace misstep {
+
+enum class Verdict {
+  consistent,
+  diverged,      // nothing that the model allows explains it
+  unspecified,   // a call may have landed on "?" or `skip`, after which anything may be true
+  inconclusive,  // too much may be true to keep track of
+};
+
+class Linearizer;
+
+// Follows one sequence as the set of all that may be true; a divergence is that set going empty.
+// Wherever it must approximate, it errs toward a larger set, and so toward silence.
+class Oracle {
+ public:
+  static constexpr std::size_t most_flights = 6;
+
+  // The entities came to be at some time from `created_from` to `created_by`.
+  Oracle(const Model& model, const Timing& timing, Instant created_from, Instant created_by);
+  ~Oracle();
+
+  // Up to four calls that may overlap, or one read. All earlier ones have been judged.
+  // Only a consistent verdict changes the oracle.
+  Verdict judge(std::span<const Operation> operations);
+  // Why the operations that were just judged diverge. `waited` allows timers to be blamed.
+  Failure explain(std::span<const Operation> operations, bool waited) const;
+
+  // Lets timers fire and calls in the air land, as far as they may have by `now`.
+  Verdict pass_time(Instant now);
+  // The test clock was moved by a request that ended at `moved`.
+  void advance_clock(Duration move, Instant moved);
+  // Whether a timer is past due on the test clock, yet was not seen to fire.
+  bool has_overdue_timer() const;
+
+  // Whether any of these calls, if it took effect from `from` to `until`, could land on `effect`.
+  bool may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const;
+
+  std::span<const Possibility> possibilities() const { return possibilities_; }
+  // Fills in all but the latency, and adds to `taken` what was exercised since the last call.
+  void describe(Instant now, Situation& situation);
+
+ private:
+  // A configuration that a lagging read may still show.
+  struct Past {
+    Configuration configuration;
+    Instant until;
+  };
+
+  Window window_of(const Operation& operation) const;
+  Duration clock_at(Instant instant) const;
+  bool is_stale(const Operation& read);
+
+  const Model& model_;
+  Timing timing_;
+  std::vector<Possibility> possibilities_;
+  std::vector<Flight> flights_;
+  std::deque<Past> past_;
+  std::vector<std::pair<Instant, Duration>> clock_moves_;  // from each instant on, the test clock showed this
+  std::vector<ItemId> taken_;
+  std::unique_ptr<Linearizer> linearizer_;  // kept for its buffers
+};
+
+}  // namespace misstep

@@ -1,0 +1,113 @@
+#include "misstep/execute/executor.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "cleanup.hpp"
+#include "misstep/core/text.hpp"
+#include "sequence.hpp"
+
+namespace misstep {
+
+Surroundings::Surroundings(Loop& its_loop, const Config& its_config, Drivers its_drivers)
+    : loop(its_loop), config(its_config), model(*its_config.model), drivers(its_drivers), link(its_loop, its_config.rate),
+      secrets(its_config), login{Kept(its_config.kept_names.size()), 0, false, Signal(its_loop)},
+      pool(its_loop, its_config.pool), patience(its_loop),
+      model_has_skips(std::ranges::count(model.transitions, Effect::skip, &Transition::effect) > 0),
+      model_has_unclear(std::ranges::count(model.transitions, Effect::unclear, &Transition::effect) > 0),
+      reads_that_worked(its_config.read_count) {
+  std::random_device entropy;
+  run_word = fmt::format("m{:08x}", entropy());
+  last_serial = entropy() % 1'000'000'000;  // leaves a night's room below 2^31
+  last_nonce = std::uint64_t{entropy()} << 32U;
+}
+
+Identity Surroundings::fresh_identity() {
+  ++last_serial;
+  return {fmt::format("{}{:x}", run_word, last_serial), last_serial, {}, Kept(config.kept_names.size())};
+}
+
+Executor::Executor(Loop& loop, const Config& config, Drivers drivers)
+    : surroundings_(std::make_unique<Surroundings>(loop, config, drivers)) {}
+
+Executor::~Executor() = default;
+
+Task<Trace> Executor::run(StepSource& source, SequenceOptions options) {
+  Sequence sequence(*surroundings_, source, std::move(options));
+  co_return co_await sequence.run();
+}
+
+namespace {
+
+Task<bool> is_logged_in(Surroundings& shared) {
+  if (shared.config.login.empty()) co_return true;
+  const std::string problem = co_await Conversation::log_in(shared, 0, shared.patience);
+  co_return problem.empty();
+}
+
+}  // namespace
+
+Task<bool> Executor::clean_up(Belongings belongings) {
+  if (!co_await is_logged_in(*surroundings_)) co_return false;
+  Conversation conversation(*surroundings_);
+  co_return co_await clean_up_after(*surroundings_, conversation, belongings);
+}
+
+Task<std::map<std::string, double>> Executor::read_gauges(std::vector<Exchange>& evidence) {
+  Surroundings& shared = *surroundings_;
+  std::map<std::string, double> values;
+  if (!co_await is_logged_in(shared)) co_return values;
+  Identity identity = shared.fresh_identity();
+  const Errand errand{.role = Role::gauges,
+                      .context = {.config = &shared.config, .login = &shared.login.kept, .sequence = &identity, .nonce = shared.fresh_nonce()},
+                      .keeps = &identity.kept, .stop = &shared.patience, .evidence = &evidence};
+  Conversation conversation(shared);
+  for (const RequestSpec& spec : shared.config.gauges) {
+    const Answer answer = co_await conversation.ask({&spec, 1}, errand);
+    if (!answer.is(Told::accepted)) {
+      if (!answer.is(Told::refused) || shared.things_that_worked.contains(&spec)) continue;
+      throw never_accepted(shared, answer, evidence.back());
+    }
+    shared.things_that_worked.insert(&spec);
+    for (std::size_t i = 0; i < spec.reads.size(); ++i) {
+      const Read& read = spec.reads[i];
+      if (const auto number = parse_json(to_text(answer.reads[i])).value_or(Value()).number()) values[read.name] = *number;
+      if (shared.reads_that_worked[read.number]) continue;
+      throw InputError(read.value.location(), fmt::format("'{}' finds nothing in the reply", read.value.text()),
+                       "the reply was:\n" + shared.secrets.show(evidence.back().reply));
+    }
+  }
+  co_return values;
+}
+
+void Executor::give_up() {
+  surroundings_->patience.request();
+}
+
+void Executor::set_ledger(Ledger* ledger) {
+  surroundings_->ledger = ledger;
+}
+
+Loop& Executor::loop() const {
+  return surroundings_->loop;
+}
+
+const Config& Executor::config() const {
+  return surroundings_->config;
+}
+
+const Link& Executor::link() const {
+  return surroundings_->link;
+}
+
+const Secrets& Executor::secrets() const {
+  return surroundings_->secrets;
+}
+
+std::uint64_t Executor::lost_replies() const {
+  return surroundings_->lost_replies;
+}
+
+}  // namespace misstep

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+
+#include "conversation.hpp"
+#include "misstep/oracle/oracle.hpp"
+
+namespace misstep {
+
+// One sequence, from making its entities to cleaning them up. Its parts are in three files:
+// sequence.cpp (its life), sequence_steps.cpp (sending) and sequence_verdicts.cpp (judging).
+class Sequence {
+ public:
+  Sequence(Surroundings& surroundings, StepSource& source, SequenceOptions options);
+
+  Task<Trace> run();
+
+ private:
+  using Ending = Trace::Ending;
+
+  Task<> prepare();
+  Task<> make(const Requests& requests, Role role, Identity& identity);
+  Task<> take_steps();
+  Task<> finish();
+  bool may_send(std::span<const Call> calls) const;
+  void open_record(Step step, const Situation& situation);
+  void note_outage();
+
+  Task<> send_call(const Call& call);
+  Task<> send_race(std::span<const Call> calls);
+  Task<> send_runner(const Call& call, const Errand& errand, Answer& answer);
+  Task<> send_interrupted(const Call& call);
+  Task<> restart_target(Signal& sent, const bool& under_way);
+  Task<> wait(Duration length);
+  Task<> advance_clock(Duration move);
+  Task<> sleep_for(Duration length, bool is_long);
+  Task<> observe();
+  Task<> observe_with(const RequestSpec& spec, EntityId entity);
+  Errand errand_for(Role role, EntityId entity, const Call* call = nullptr);
+
+  void judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool may_echo = false);
+  bool has_verdict_or_ends(const Answer& answer, const Call* call);
+  Reading reading_of(const Answer& answer) const;
+  void judge_read(const Answer& answer, EntityId entity);
+  void judge(std::span<const Operation> operations);
+  void pass_time();
+  void conclude(Verdict verdict);
+  void expect_working_reads(const Answer& answer, bool output_matters) const;
+  void lose_connection(const Answer& answer);
+  Failure failure_here(FaultKind kind, std::string expected, std::string actual, const Call* call = nullptr) const;
+  void blame_step(Failure& failure, bool from_read) const;
+  void fail(Failure failure);
+  void suspect(Failure failure);
+  void end(Ending ending, std::string trouble = {});
+
+  StepRecord& record() { return trace_.records.back(); }
+  const StepRecord& record() const { return trace_.records.back(); }
+  bool is_over() const { return over_; }
+
+  Surroundings& shared_;
+  const Config& config_;
+  const Model& model_;
+  StepSource& source_;
+  SequenceOptions options_;
+  Conversation conversation_;
+  Belongings belongings_;
+  std::optional<Oracle> oracle_;
+  Configuration believed_;  // the first that may be true, as the step began: for placeholders
+  Trace trace_;
+  bool over_ = false;
+
+  Instant created_;
+  std::uint64_t disruptions_;  // the link's count, as far as this sequence can live with it
+  std::uint64_t restarts_;
+  bool waited_ = false;
+  bool left_call_in_air_ = false;
+  Duration elapsed_{};  // on the test clock
+  Duration latency_{};
+  std::optional<std::pair<Call, std::uint64_t>> broken_call_;  // of the step before, with its nonce
+};
+
+}  // namespace misstep

@@ -1,0 +1,217 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "misstep/config/state_names.hpp"
+#include "sequence.hpp"
+
+namespace misstep {
+namespace {
+
+std::string reply_in_brief(const Answer& answer) {
+  if (!answer.problem.empty()) return answer.problem;
+  return answer.status != 0 ? fmt::format("status {}", answer.status) : "the reply shown";
+}
+
+}  // namespace
+
+void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool may_echo) {
+  std::vector<Operation> operations;
+  for (std::size_t i = 0; i < calls.size() && !is_over(); ++i) {
+    const Answer& answer = answers[i];
+    Operation& operation = operations.emplace_back(
+        Operation{calls[i].entity, calls[i], Outcome::unknown, may_echo, answer.sent, answer.received, {}});
+    if (has_verdict_or_ends(answer, &calls[i])) {
+      if (is_over()) return;
+      expect_working_reads(answer, false);
+      operation.outcome = answer.told == Told::accepted ? Outcome::accepted : Outcome::refused;
+      operation.reading = reading_of(answer);
+      if (!answer.spec->keeps.empty() && shared_.ledger != nullptr) shared_.ledger->record(belongings_);
+      continue;
+    }
+    left_call_in_air_ = true;
+    if (answer.fate == Fate::broken_off) {
+      operation.outcome = Outcome::broken_off;
+      continue;
+    }
+    ++shared_.lost_replies;
+    suspect(failure_here(FaultKind::no_reply, "a reply", "none: " + reply_in_brief(answer), &calls[i]));
+    // More steps after a timeout would most likely cost a timeout each.
+    if (options_.end_at_lost_reply || answer.fate == Fate::timed_out) end(Ending::inconclusive, "a reply was lost");
+  }
+  if (is_over()) return;
+  judge(operations);
+  if (trace_.failure && trace_.failure->signature.kind == FaultKind::wrong_output) expect_working_reads(answers.front(), true);
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (!operations[i].is_answered() && answers[i].fate != Fate::answered) lose_connection(answers[i]);
+  }
+  record().outcome = operations.front().outcome;
+  record().reading = std::move(operations.front().reading);
+}
+
+// False where it is not known whether the request was done. A reply that needs no model to be wrong ends the sequence.
+bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call) {
+  using Snag = Answer::Snag;
+  if (answer.is(Told::accepted) || answer.is(Told::refused)) return true;
+  if (answer.is(Told::unknown)) return false;
+  left_call_in_air_ = true;
+  const auto is_unspecified = [&] {
+    return call != nullptr && shared_.model_has_unclear &&
+           oracle_->may_land_on(Effect::unclear, {call, 1}, answer.sent, answer.received);
+  };
+  if (answer.snag == Snag::stopped) {
+    end(Ending::stopped);
+  } else if (answer.snag == Snag::disconnected) {
+    if (call != nullptr) trace_.records.pop_back();
+    end(Ending::passed);
+  } else if (answer.snag == Snag::not_sent) {
+    end(Ending::inconclusive, answer.problem);
+  } else if (is_unspecified()) {
+    end(Ending::unclear);
+  } else if (answer.snag == Snag::stuck) {
+    // A rate limit is about the client, whichever step meets it.
+    if (answer.status != 429) {
+      suspect(failure_here(FaultKind::stuck, "a verdict within " + to_text(answer.spec->timeout),
+                           fmt::format("{}: {}", answer.told == Told::busy ? "still busy" : "`until` is still false",
+                                       reply_in_brief(answer)), call));
+    }
+    end(Ending::inconclusive, "the target stayed busy");
+  } else if (answer.told == Told::error) {
+    fail(failure_here(FaultKind::error, "no error", "an error: " + reply_in_brief(answer), call));
+  } else {
+    fail(failure_here(FaultKind::unexpected_reply, "a reply that the config can read", reply_in_brief(answer), call));
+  }
+  return true;
+}
+
+// A null that has always been one is the config's mistake; only a value that goes missing is the system's.
+void Sequence::expect_working_reads(const Answer& answer, bool output_matters) const {
+  if (answer.told != Told::accepted) return;
+  for (const Read& read : answer.spec->reads) {
+    if (shared_.reads_that_worked[read.number] || (read.subject == Read::Subject::output) != output_matters) continue;
+    throw InputError(read.value.location(), fmt::format("'{}' finds nothing in the reply", read.value.text()),
+                     "the reply was:\n" + shared_.secrets.show(record().exchanges.back().reply));
+  }
+}
+
+Reading Sequence::reading_of(const Answer& answer) const {
+  Reading reading;
+  for (std::size_t i = 0; i < answer.reads.size(); ++i) {
+    const Read& read = answer.spec->reads[i];
+    const Value& value = answer.reads[i];
+    if (value.is_null() && answer.told == Told::refused) continue;
+    if (read.subject == Read::Subject::state) {
+      reading.state = value;
+      if (!value.is_null()) reading.states = config_.names->states_of(value);
+    } else if (read.subject == Read::Subject::output) {
+      reading.output = value;
+    } else {
+      reading.variables.emplace_back(read.variable, value);
+    }
+  }
+  return reading;
+}
+
+void Sequence::judge_read(const Answer& answer, EntityId entity) {
+  if (!has_verdict_or_ends(answer, nullptr)) {
+    suspect(failure_here(FaultKind::no_reply, "a reply to the read", "none: " + reply_in_brief(answer)));
+    end(Ending::inconclusive, "the entity could not be read");
+  }
+  if (is_over()) return;
+  expect_working_reads(answer, false);
+  const Operation read{.entity = entity, .sent = answer.sent, .received = answer.received, .reading = reading_of(answer)};
+  if (read.reading.shows_entity()) {
+    shared_.things_that_worked.insert(answer.spec);
+    if (read.reading.state && !options_.judge) record().reading.state = read.reading.state;
+    return judge({&read, 1});
+  }
+  if (answer.sent - created_ <= config_.settle) return;  // a lagging read may not know the entity yet
+  if (!shared_.things_that_worked.contains(answer.spec)) {
+    throw InputError(answer.spec->location, "'observe' finds no value in its reply",
+                     "the reply was:\n" + shared_.secrets.show(record().exchanges.back().reply));
+  }
+  Failure failure = failure_here(FaultKind::wrong_state, "the entity can be read", "the read shows nothing: " + reply_in_brief(answer));
+  blame_step(failure, true);
+  fail(std::move(failure));
+}
+
+void Sequence::judge(std::span<const Operation> operations) {
+  if (!options_.judge) return;
+  const Verdict verdict = oracle_->judge(operations);
+  if (verdict != Verdict::diverged) return conclude(verdict);
+  Failure failure = oracle_->explain(operations, waited_);
+  blame_step(failure, !operations.front().call);
+  if (operations.size() == 1 && operations.front().call) record().outcome = operations.front().outcome;
+  fail(std::move(failure));
+}
+
+void Sequence::pass_time() {
+  if (options_.judge && !is_over()) conclude(oracle_->pass_time(shared_.loop.now()));
+}
+
+void Sequence::conclude(Verdict verdict) {
+  if (verdict == Verdict::unspecified) end(Ending::unclear);
+  if (verdict == Verdict::inconclusive) end(Ending::inconclusive, "too much may be true to keep track of");
+}
+
+// To the target, a connection that breaks is the same as one that an event closes.
+void Sequence::lose_connection(const Answer& answer) {
+  if (!config_.endpoint.is_socket() || !answer.spec->command.empty()) return;
+  if (config_.connection_scope || config_.endpoint.reads_pushed) return end(Ending::inconclusive, "a connection broke");
+  for (const EventId event : model_.events.ids()) {
+    const RequestSpec& spec = config_.events[event].requests.back();
+    if (!spec.close || spec.via != answer.spec->via) continue;
+    for (const EntityId entity : believed_.states.ids()) {
+      const Call call{event, entity, std::vector<Value>(model_.events[event].arguments.size())};
+      const Operation close{entity, call, Outcome::unknown, false, answer.sent, answer.received, {}};
+      if (!is_over()) judge({&close, 1});
+    }
+  }
+}
+
+// In the cell of the present step.
+Failure Sequence::failure_here(FaultKind kind, std::string expected, std::string actual, const Call* call) const {
+  const std::vector<Call>& calls = record().step.calls;
+  Failure failure{{kind, record().from.front()}, std::move(expected), std::move(actual)};
+  if (call != nullptr) failure.signature.state = believed_.states[call->entity];
+  if (call == nullptr && !calls.empty()) call = &calls.front();
+  failure.location = model_.states[failure.signature.state].location;
+  if (call == nullptr) return failure;
+  failure.signature.event = call->event;
+  const std::span<const TransitionId> cell = model_.cell(failure.signature.state, call->event);
+  if (!cell.empty()) failure.location = model_.transitions[cell.front()].location;
+  return failure;
+}
+
+// A read only shows what the step before it did.
+void Sequence::blame_step(Failure& failure, bool from_read) const {
+  const Step& step = record().step;
+  if (!from_read || failure.signature.timer || step.kind == Step::Kind::wait) return;
+  FaultKind kind = failure.signature.kind;
+  if (step.kind == Step::Kind::race) {
+    kind = FaultKind::not_linearizable;
+    failure.reasons.push_back(fmt::format("every order that fits the replies leaves {}", failure.expected));
+  } else if (record().outcome == Outcome::refused) {
+    kind = FaultKind::refusal_changed_state;
+  } else if (record().outcome != Outcome::accepted) {
+    kind = FaultKind::half_done;
+  }
+  const Failure cell = failure_here(kind, {}, {});
+  failure.signature = cell.signature;
+  failure.location = cell.location;
+}
+
+void Sequence::fail(Failure failure) {
+  // The target may have lost its entities while it was down, which no model is about.
+  if (shared_.link.disruptions() != disruptions_) return end(Ending::inconclusive, "the target was down meanwhile");
+  if (!is_over()) trace_.failure = std::move(failure);
+  end(Ending::failed);
+}
+
+void Sequence::suspect(Failure failure) {
+  if (!trace_.suspicion || failure.signature.kind == FaultKind::stuck) {
+    trace_.suspicion = {std::move(failure), trace_.records.size(), false};
+  }
+}
+
+}  // namespace misstep

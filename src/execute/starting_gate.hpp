@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "misstep/core/driver.hpp"
+#include "misstep/core/loop.hpp"
+
+namespace misstep {
+
+// Holds the last bytes of a race's calls until all are ready, then lets them go together or `stagger` apart.
+class StartingGate {
+ public:
+  StartingGate(Loop& loop, std::size_t runners, Duration stagger) : loop_(loop), places_(runners), stagger_(stagger) {}
+  StartingGate(const StartingGate&) = delete;
+  StartingGate& operator=(const StartingGate&) = delete;
+  ~StartingGate() {
+    for (const Loop::Alarm& alarm : alarms_) loop_.cancel(alarm);
+  }
+
+  // With no `release`, the call has ended, and is not waited for. Only a call's first arrival counts.
+  void arrive(std::size_t runner, Driver::Release release) {
+    if (std::exchange(places_[runner].arrived, true)) return;
+    places_[runner].release = std::move(release);
+    if (++arrivals_ < places_.size()) return;
+    const Instant start = loop_.now();
+    for (std::size_t place = 0; place < places_.size(); ++place) {
+      if (!places_[place].release) continue;
+      alarms_.push_back(loop_.set_alarm(start + stagger_ * static_cast<int>(place), places_[place].release));
+    }
+  }
+
+ private:
+  struct Place {
+    bool arrived = false;
+    Driver::Release release;
+  };
+
+  Loop& loop_;
+  std::vector<Place> places_;
+  Duration stagger_;
+  std::size_t arrivals_ = 0;
+  std::vector<Loop::Alarm> alarms_;
+};
+
+}  // namespace misstep

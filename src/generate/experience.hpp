@@ -1,0 +1,87 @@
+#pragma once
+
+#include <vector>
+
+#include "history.hpp"
+#include "layout.hpp"
+#include "misstep/generate/search.hpp"
+
+namespace misstep {
+
+// All that the sequences so far have ruled out, and so what a step is still worth.
+class Experience {
+ public:
+  Experience(const Model& model, const Layout& layout, const Abilities& abilities, std::uint64_t seed);
+
+  // The share of all faults that taking `edge` from `from` would be the first to expose, or prepares for.
+  double gain(const Configuration& from, const Edge& edge, const History& history, const Recent& recent) const;
+  // Done as the step is sent, so that sequences side by side do not all go for the same thing.
+  void record(const Configuration& from, const Edge& edge, History& history);
+  // With these very arguments.
+  bool is_tried(const Edge& edge) const;
+  void record_covered(ItemId item) { items_[item].covered = true; }
+
+  // Whether the item lags behind the present round, which wants each one tried some number of times.
+  bool is_due(ItemId item) const { return items_[item].attempts < attempts_wanted_; }
+  bool may_have_due(StateId state) const { return fewest_attempts_[state] < attempts_wanted_; }
+  void next_round();
+  // All has been tried, so all is worth trying again, by other ways.
+  void start_over(std::uint64_t seed);
+  // How many steps in one sequence the counts being tried call for.
+  std::size_t longest_useful_sequence() const { return 400 + 24 * highest_level_; }
+
+ private:
+  // Progress toward doing something n times, for n = 5, 10, 20 and so on.
+  struct Ladder {
+    std::uint16_t target = 5;
+    std::uint16_t false_starts = 0;
+    float worth = 0;  // of reaching the target
+
+    double gain(std::uint32_t done) const;
+    void record(std::uint32_t done);
+  };
+
+  struct Known {
+    float cell_worth = 0;
+    float pair_worth = 0;  // of each new earlier cause before this item
+    float open_pairs = 0;  // the worth of the pairs in which it is still to be the earlier one
+    float emphasis = 1;
+    std::uint32_t attempts = 0;
+    std::uint16_t fruitless = 0;  // sequences in a row in which it was the earlier one of no new pair
+    std::uint16_t variants = 0;
+    bool covered = false;
+    Ladder ladder;  // of streaks where it stays in its state, else of uses in one sequence
+    std::uint32_t causes = 0;  // index in causes_; 0 until it is first tried
+  };
+
+  struct Causes {
+    ItemBits after;    // it has been tried after these
+    ItemBits without;  // and without these having come before
+  };
+
+  void set_worths(std::uint64_t seed);
+  void set_open_pairs();
+  double novelty(const Configuration& from, const Edge& edge, const Recent& recent) const;
+  void record_novelty(const Configuration& from, const Edge& edge, const Recent& recent);
+  void record_pairs(ItemId item, History& history);
+  bool has(std::uint64_t key) const { return tried_[key % tried_.size()]; }
+  bool insert(std::uint64_t key);
+
+  const Model& model_;
+  const Layout& layout_;
+  const Abilities& abilities_;
+  Indexed<ItemId, Known> items_;
+  std::vector<Causes> causes_;
+  ItemBits transitions_;
+  Indexed<StateId, std::uint32_t> fewest_attempts_;
+  std::uint32_t attempts_wanted_ = 1;
+  std::size_t highest_level_ = 0;
+
+  // Chains, neighbouring steps and argument values, by hash. A collision costs a little coverage, and no memory.
+  std::vector<bool> tried_;
+  std::size_t tried_count_ = 0;
+  std::array<double, 4> chain_worths_{};
+  double neighbour_worth_ = 0;
+};
+
+}  // namespace misstep

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "walker.hpp"
+
+namespace misstep {
+
+// A sequence of plain steps, each chosen to buy the most untested behaviour. It ends when a fresh entity would buy more.
+class Explorer final : public Walker {
+ public:
+  Explorer(Territory& territory, Duration time_left);
+
+  std::optional<Step> next(const Situation& situation) override;
+  bool declined(const Step& step) override;
+
+ private:
+  Path choose();
+  const Edge* random_edge();
+
+  History history_;
+  Shadows shadows_;
+  Path ahead_;  // the next edge is last
+  std::size_t steps_ = 0;
+  std::size_t wandering_ = 0;  // steps still to be taken at random
+  double going_rate_ = 1e9;    // of the last journey that was searched for
+};
+
+}  // namespace misstep

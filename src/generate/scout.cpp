@@ -1,0 +1,134 @@
+#include "scout.hpp"
+
+#include <algorithm>
+
+#include "priors.hpp"
+
+namespace misstep {
+
+double Scout::gain_of(const Way& way, const Edge& edge) const {
+  double gain = territory_.experience.gain(walker_.space().configuration(way.node), edge, history_, way.recent);
+  if (!territory_.hidden_targets.exist()) return gain;
+  gain += territory_.hidden_targets.gain(edge.item);
+  return way.via == nullptr && shadows_ != nullptr ? std::max(gain / 8, gain + shadows_->gain(walker_.space(), edge)) : gain;
+}
+
+Scout::Way Scout::extended(std::size_t index, const Edge& edge) const {
+  const Way& way = ways_[index];
+  double appeal = way.appeal;
+  // A new entity has nothing to lose.
+  if (shadows_ != nullptr && territory_.layout.is_one_way(edge.item)) appeal = std::min(appeal, prior::one_way);
+  if (edge.to != way.node && territory_.layout.is_dead_end(territory_.layout.items()[edge.item].to) && territory_.layout.is_one_way(edge.item)) {
+    appeal *= prior::dead_end;
+  }
+  return {edge.to, &edge, index, way.recent.after(edge.item, edge.effect == Effect::accept),
+          way.gain + gain_of(way, edge), way.cost + walker_.cost_of(way.node, edge), appeal};
+}
+
+void Scout::consider(std::size_t index, const Edge* last, double rate) {
+  if (rate <= best_.rate) return;
+  best_.rate = rate;
+  best_.path.assign(last != nullptr ? 1 : 0, last);
+  for (const Way* way = &ways_[index]; way->via != nullptr; way = &ways_[way->parent]) best_.path.push_back(way->via);
+  std::ranges::reverse(best_.path);
+}
+
+// A journey pays for itself by all that can be done at its end without moving on.
+void Scout::consider_stays(std::size_t index) {
+  const Way& way = ways_[index];
+  const Edge* best = nullptr;
+  double best_gain = 0;
+  double gain = way.gain;
+  double cost = way.cost;
+  for (const Edge& edge : walker_.space().edges(way.node)) {
+    if (edge.to != way.node || edge.timer || !walker_.may_take(way.node, edge)) continue;
+    // "?" ends the sequence, so it waits until little else is left here.
+    const double its_gain = gain_of(way, edge) * (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
+    if (its_gain > best_gain) std::tie(best, best_gain) = std::pair(&edge, its_gain);
+    if (its_gain * cost <= gain) continue;
+    gain += its_gain;
+    cost += 1;
+  }
+  if (best == nullptr) return;
+  consider(index, best, way.cost == 0 ? best_gain * prior::staying : way.appeal * gain / cost);
+}
+
+void Scout::start_at(NodeId node) {
+  ways_.assign(1, {.node = node, .recent = history_.recent, .cost = start_cost_});
+}
+
+// Gives whether that was all there is.
+bool Scout::look_near(NodeId node) {
+  // Thought is cheap beside the first few thousand requests; a long run on a fast target cannot afford as much.
+  const std::size_t most_ways = territory_.explored_steps < 5000 ? 96 : 10;
+  start_at(node);
+  bool complete = true;
+  for (std::size_t index = 0; index < ways_.size(); ++index) {
+    const NodeId from = ways_[index].node;
+    consider_stays(index);
+    for (const Edge* edge : walker_.space().moves(from)) {
+      if (!walker_.may_take(from, *edge)) continue;
+      const Way way = extended(index, *edge);
+      consider(index, edge, way.appeal * way.gain / way.cost);
+      if (std::ranges::count(ways_, edge, &Way::via) > 0 || edge->effect == Effect::unclear) continue;
+      complete = complete && ways_.size() < most_ways;
+      if (complete) ways_.push_back(way);
+    }
+  }
+  return complete;
+}
+
+// Goes to the nearest item that lags behind, however far that is.
+void Scout::look_far(NodeId node) {
+  StateSpace& space = walker_.space();
+  Experience& experience = territory_.experience;
+  Frontier frontier(node, 0, most_nodes_searched(territory_.model));
+  while (const auto place = frontier.next()) {
+    const auto is_due = [&](const Edge& edge) { return experience.is_due(edge.item) && walker_.may_take(place->node, edge); };
+    const auto may_have_due = [&](StateId state) { return experience.may_have_due(state); };
+    if (std::ranges::any_of(space.configuration(place->node).states, may_have_due)) {
+      const std::span<const Edge> edges = space.edges(place->node);
+      if (const auto due = std::ranges::find_if(edges, is_due); due != edges.end()) {
+        Journey near = std::exchange(best_, {});
+        start_at(node);
+        for (const Edge* edge : frontier.path()) ways_.push_back(extended(ways_.size() - 1, *edge));
+        consider_stays(ways_.size() - 1);
+        const Way last = extended(ways_.size() - 1, *due);
+        consider(ways_.size() - 1, &*due, last.appeal * last.gain / last.cost);
+        if (shadows_ != nullptr) territory_.far_rate = best_.rate;
+        if (near.rate >= best_.rate) best_ = std::move(near);
+        return;
+      }
+    }
+    for (const Edge* edge : space.moves(place->node)) {
+      if (edge->effect != Effect::unclear && walker_.may_take(place->node, *edge)) frontier.follow(*edge);
+    }
+  }
+  if (shadows_ == nullptr) experience.next_round();
+}
+
+Journey Scout::best_stay(NodeId node) {
+  start_at(node);
+  consider_stays(0);
+  return std::exchange(best_, {});
+}
+
+Journey Scout::best_from(NodeId node) {
+  const bool seen_all = look_near(node);
+  territory_.far_rate *= 1.05;  // what lay far away then may be nearer now
+  if (!seen_all && (shadows_ == nullptr || best_.rate < territory_.far_rate)) look_far(node);
+  territory_.far_rate = std::clamp(territory_.far_rate, best_.rate / 16, 1e9);
+  if (shadows_ != nullptr && territory_.hidden_targets.exist()) {
+    auto [path, gain] = shadows_->best_test(walker_.space(), node);
+    start_at(node);
+    for (const Edge* edge : path) {
+      if (walker_.may_take(ways_.back().node, *edge)) ways_.push_back(extended(ways_.size() - 1, *edge));
+      if (ways_.back().via != edge) return std::exchange(best_, {});
+    }
+    const Way& end = ways_.back();
+    if (path.size() > 1) consider(ways_.size() - 1, nullptr, end.appeal * (end.gain + gain) / end.cost);
+  }
+  return std::exchange(best_, {});
+}
+
+}  // namespace misstep

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "misstep/model/state_space.hpp"
+#include "misstep/oracle/operation.hpp"
+#include "misstep/oracle/possibility.hpp"
+
+namespace misstep {
+
+struct TimedOperation {
+  const Operation* operation = nullptr;
+  Window window;
+  bool any_outcome = false;  // to see where a call that is not yet sent could land
+};
+
+// Searches every order in which some operations, the timers and the calls in the air may take effect.
+// Alternatives, hidden state, timers, interrupts and races all come down to this one search.
+class Linearizer {
+ public:
+  static constexpr std::size_t most_operations = 4;
+
+  // How far one order has got with one operation.
+  struct Progress {
+    bool applied = false;
+    bool read = false;
+    const Transition* begun = nullptr;  // its `then` is still to come
+    std::optional<ItemId> item;
+
+    bool done() const { return applied && read && begun == nullptr; }
+    bool operator==(const Progress&) const = default;
+  };
+
+  struct Order {
+    Possibility possibility;
+    std::array<Progress, most_operations> progress;
+    std::vector<ItemId> fired;  // the timers' transitions
+  };
+
+  Linearizer(const Model& model, const Timing& timing) : model_(model), timing_(timing) {}
+
+  // Throws TooManyChoices where there are too many orders.
+  void search(std::span<const Possibility> from, std::span<const TimedOperation> operations,
+              std::span<const Flight> flights);
+
+  // The orders that explain every operation; none is a divergence.
+  std::vector<Order>& complete() { return complete_; }
+  // The orders that the search went on from.
+  const std::vector<Order>& partial() const { return partial_; }
+  bool landed_on(Effect effect) const { return effect == Effect::skip ? landed_on_skip_ : landed_on_unclear_; }
+
+ private:
+  void expand(const Order& order);
+  std::optional<Window> window_for(const Order& order, Duration earliest) const;
+
+  void apply_call(const Order& order, std::size_t index, const Window& when);
+  void finish_call(const Order& order, std::size_t index, const Window& when);
+  void apply_read(const Order& order, std::size_t index, const Window& when);
+  void fire_timer(const Order& order, std::size_t index, const Window& when);
+  void land_flight(const Order& order, std::size_t index, const Window& when);
+
+  bool is_specified(const Successor& way);
+  bool may_read(const Order& order, std::size_t index) const;
+  Window start_of_timers(std::size_t index, const Window& when) const;
+  // `order` after `way`, which it consumes.
+  Order moved(const Order& order, Successor& way, EntityId entity, const Window& when) const;
+  void add_after_call(Order order, std::size_t index);
+  void add(Order order);
+
+  const Model& model_;
+  Timing timing_;
+  std::span<const TimedOperation> operations_;
+  std::span<const Flight> flights_;
+  std::vector<Order> partial_;
+  std::vector<Order> fresh_;  // found while an order of partial_ is being expanded
+  std::vector<Order> complete_;
+  bool landed_on_skip_ = false;
+  bool landed_on_unclear_ = false;
+};
+
+}  // namespace misstep

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <set>
+#include <unordered_map>
+
+#include "misstep/shrink/shrink.hpp"
+
+namespace misstep {
+
+// Every candidate goes through here. It owns what "simpler" means, what counts as the same fault,
+// the memory of what has been run, and the budget.
+class Gate {
+ public:
+  struct Tally {
+    int failures = 0;
+    int runs = 0;
+  };
+
+  Gate(Trial original, Replay replay, const ShrinkOptions& options);
+
+  const Trial& best() const { return best_; }
+  // Every run that was judged, but for failures that are another fault's.
+  const std::vector<Trial>& trials() const { return trials_; }
+  bool is_spent() const;
+  // Whether other failures than the original's own cell and kind may be the same fault.
+  bool is_loose() const { return loose_; }
+
+  // Whether it is simpler than the best, and not known to pass.
+  bool is_worth_trying(const Steps& candidate) const;
+  // Runs the candidates in order until one is the new best, and says whether one is. An explanation may
+  // `predict` that they fail in another cell.
+  Task<bool> try_candidates(const std::vector<Steps>& candidates, bool predicted = false);
+
+  // Runs the best until it has been run this often in all.
+  Task<Tally> measure(int runs);
+  // How often a candidate must pass before it is taken to pass.
+  int repeats() const { return repeats_; }
+  void set_repeats(int repeats) { repeats_ = repeats; }
+
+ private:
+  Task<> run_side_by_side(const std::vector<const Steps*>& batch, bool predicted);
+  Task<> run_one(const Steps& steps, bool predicted);
+  bool is_same_fault(const Trial& trial, bool predicted) const;
+  void remember(const Trial& trial);
+  Tally tally_of(const Steps& steps) const;
+
+  Replay replay_;
+  const ShrinkOptions& options_;
+  Trial best_;
+  std::vector<Trial> trials_;
+  std::unordered_map<std::uint64_t, Tally> tallies_;  // by the hash of the steps
+  std::set<EventId> involved_;
+  bool loose_;
+  bool began_plain_;
+  int repeats_ = 1;
+  std::size_t steps_spent_ = 0;
+};
+
+}  // namespace misstep

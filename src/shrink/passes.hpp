@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "misstep/shrink/shrink.hpp"
+#include "route.hpp"
+
+// The general passes, which need no explanation. Each offers candidates, the boldest first; the gate sorts out
+// those that are no simpler, or known to pass.
+namespace misstep {
+
+struct Subject {
+  Navigator& navigator;
+  const Steps& steps;
+  const Route& route;
+  bool loose;  // a failure in another cell may be the same fault
+};
+
+using Candidates = std::vector<Steps>;
+
+Candidates go_straight_there(const Subject& subject);
+Candidates make_steps_plain(const Subject& subject);
+Candidates cut_stretches(const Subject& subject);
+Candidates cut_cycles(const Subject& subject);
+Candidates move_steps_up(const Subject& subject);
+Candidates simplify_settings(const Subject& subject);
+Candidates lower_arguments(const Subject& subject);
+
+}  // namespace misstep

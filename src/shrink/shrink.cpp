@@ -1,0 +1,107 @@
+#include "misstep/shrink/shrink.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "inquiry.hpp"
+#include "passes.hpp"
+
+namespace misstep {
+namespace {
+
+bool depends_on_timing(const Steps& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) { return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt; });
+}
+
+class Shrinker {
+ public:
+  Shrinker(const Model& model, Trial original, Replay replay, ShrinkOptions options)
+      : options_(std::move(options)), navigator_(model), gate_(std::move(original), std::move(replay), options_),
+        inquiry_(navigator_, gate_, options_) {}
+
+  Task<Shrunk> run() {
+    constexpr int runs_for_a_rate = 32;
+    constexpr int most_repeats = 48;
+    constexpr double chance_to_miss = 0.01;
+    if (depends_on_timing(gate_.best().steps)) gate_.set_repeats(3);
+    Gate::Tally tally;
+    while (true) {
+      co_await improve();
+      const Steps improved = gate_.best().steps;
+      tally = co_await gate_.measure(runs_to_confirm());
+      if (tally.failures == tally.runs && gate_.best().steps == improved) break;
+      tally = co_await gate_.measure(runs_for_a_rate);
+      if (tally.failures < 2 || gate_.is_spent()) break;
+      // The first failure is why these steps were chosen, so it says nothing of their rate.
+      const double rate = std::min(0.9, (tally.failures - 1.0) / (tally.runs - 1.0));
+      const int repeats = std::min(most_repeats, static_cast<int>(std::ceil(std::log(chance_to_miss) / std::log(1 - rate))));
+      if (repeats <= gate_.repeats() && gate_.best().steps == improved) break;
+      gate_.set_repeats(std::max(repeats, gate_.repeats()));
+    }
+    if (tally.failures == 1) tally = {0, tally.runs - 1};  // it never came back
+    const Trial& best = gate_.best();
+    co_return Shrunk{best.steps, best.signature, tally.failures, tally.runs, !gate_.is_spent(), cause()};
+  }
+
+ private:
+  // Twice at the least. More runs tell a rare failure from a certain one, and side by side they take no longer.
+  int runs_to_confirm() const {
+    if (gate_.best().signature.kind == FaultKind::no_reply) return 6;
+    if (depends_on_timing(gate_.best().steps)) return 8;
+    return 1 + static_cast<int>(std::min<std::size_t>(options_.width, 4));
+  }
+
+  Task<> improve() {
+    using Pass = Candidates (*)(const Subject&);
+    static constexpr std::array<Pass, 7> passes{go_straight_there, make_steps_plain, cut_stretches, cut_cycles,
+                                                move_steps_up,     simplify_settings, lower_arguments};
+    for (bool improved = true; improved && !gate_.is_spent();) {
+      const bool explains = is_plain(gate_.best().steps) && gate_.repeats() <= 3;
+      if (explains) co_await inquiry_.run();
+      const Steps steps = gate_.best().steps;
+      const Route route = navigator_.route_of(steps, gate_.best().states);
+      const Subject subject{navigator_, steps, route, gate_.is_loose()};
+      const bool is_explained = explains && inquiry_.verdict() != nullptr;
+      improved = false;
+      for (const Pass pass : passes) {
+        if (improved || (is_explained && (pass == move_steps_up || pass == cut_cycles))) continue;
+        const Candidates candidates = pass(subject);
+        improved = co_await gate_.try_candidates(candidates);
+      }
+    }
+  }
+
+  std::optional<Cause> cause() {
+    const Trial& best = gate_.best();
+    const Route route = navigator_.route_of(best.steps, best.states);
+    for (std::size_t index = route.size(); index-- > 0;) {
+      const Step::Kind kind = best.steps[index].kind;
+      if (kind == Step::Kind::race || kind == Step::Kind::interrupt) return Cause{kind, route[index].edge.item, {}};
+    }
+    if (best.steps.back().kind == Step::Kind::wait || best.signature.timer) return std::nullopt;
+    const Explanation* verdict = is_plain(best.steps) ? inquiry_.verdict() : nullptr;
+    if (verdict != nullptr && verdict->kind == Explanation::Kind::wrong_target) return Cause{Step::Kind::call, verdict->items.front(), {}};
+
+    Cause cause{Step::Kind::call, route.back().edge.item, {}};
+    const std::vector<Steps> direct = navigator_.ways_through(route.front().from, cause.item, 1);
+    if (!direct.empty() && direct.front().size() >= route.size()) return cause;
+    for (const Leg& leg : std::span(route).first(route.size() - 1)) {
+      if (index_of(leg.edge.item) < item_count(navigator_.model())) cause.lead_up.push_back(leg.edge.item);
+    }
+    return cause;
+  }
+
+  ShrinkOptions options_;
+  Navigator navigator_;
+  Gate gate_;
+  Inquiry inquiry_;
+};
+
+}  // namespace
+
+Task<Shrunk> shrink(const Model& model, Trial original, Replay replay, ShrinkOptions options) {
+  Shrinker shrinker(model, std::move(original), std::move(replay), std::move(options));
+  co_return co_await shrinker.run();
+}
+
+}  // namespace misstep
