@@ -137,7 +137,7 @@ void FrameScanner::scan_regex(std::string_view bytes, const re2::RE2& pattern, s
   const auto named = names.find("length");
   const int length_group = named == names.end() ? 0 : named->second;
   std::vector<re2::StringPiece> groups(length_group + std::size_t{1});
-  const re2::StringPiece text(bytes.data(), std::min(bytes.size(), most_regex_bytes));
+  const re2::StringPiece text(bytes.substr(0, most_regex_bytes));
   if (!pattern.Match(text, 0, text.size(), RE2::ANCHOR_START, groups.data(), length_group + 1) ||
       groups[0].empty()) {
     if (bytes.size() > most_regex_bytes) throw unexpected("a match of the regex in the first MiB", bytes);
