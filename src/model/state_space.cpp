@@ -17,7 +17,7 @@ Configuration settled_low(Configuration configuration) {
 
 }  // namespace
 
-StateSpace::StateSpace(const Model& model) : model_(model) {
+StateSpace::StateSpace(const Model& model, std::size_t most_calls) : model_(model), most_calls_(most_calls) {
   for (const Configuration& start : start_configurations(model)) starts_.push_back(node_of(start));
 }
 
@@ -39,7 +39,7 @@ std::span<const Edge> StateSpace::edges(NodeId id) {
         node.edges.push_back({id, refusal_item(model_, state, event), Effect::refuse, true, {}, {event, entity, {}}});
         continue;
       }
-      for (const Call& call : boundary_calls(model_, node.configuration, entity, event)) add_call_edges(node, call);
+      for (const Call& call : boundary_calls(model_, node.configuration, entity, event, most_calls_)) add_call_edges(node, call);
     }
   }
   for (const EntityId entity : node.configuration.states.ids()) add_timer_edges(node, entity);

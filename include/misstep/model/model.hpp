@@ -97,7 +97,10 @@ struct State {
   Location location;
 };
 
+struct Chart;
+
 struct Model {
+  std::shared_ptr<const Chart> chart;  // as written, for `check` and `show`
   std::string name;
   Location location;
   Indexed<StateId, State> states;

@@ -45,7 +45,8 @@ struct Edge {
 // since variables can make it endless: whoever walks it sets a bound.
 class StateSpace {
  public:
-  explicit StateSpace(const Model& model);
+  // `most_calls` bounds the combinations of one event's arguments.
+  explicit StateSpace(const Model& model, std::size_t most_calls = 256);
 
   const Model& model() const { return model_; }
   std::span<const NodeId> starts() const { return starts_; }
@@ -79,6 +80,7 @@ class StateSpace {
   void add_timer_edges(Node& node, EntityId entity);
 
   const Model& model_;
+  std::size_t most_calls_;
   std::deque<Node> nodes_;
   std::unordered_map<Configuration, NodeId, Hash> ids_;
   std::vector<NodeId> starts_;
