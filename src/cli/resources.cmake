@@ -1,1 +1,5 @@
 misstep_embed(misstep manual.1 ${CMAKE_CURRENT_LIST_DIR}/manual.1)
+foreach(flow order login)
+  misstep_embed(misstep shop_${flow}_model ${PROJECT_SOURCE_DIR}/models/shop-${flow}.yaml)
+  misstep_embed(misstep shop_${flow}_config ${PROJECT_SOURCE_DIR}/configs/shop-${flow}.yaml)
+endforeach()

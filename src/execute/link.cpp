@@ -63,7 +63,8 @@ void Link::note_silence(const Reply& reply) {
   if (outages_.size() == most_outages_listed) outages_.erase(outages_.begin());
   ++disruptions_;
   outages_.push_back({first_silence_, std::nullopt, timestamp_now(),
-                      reply.fate == Fate::answered ? fmt::format("it answers {}", reply.status) : reply.problem});
+                      reply.fate == Fate::answered ? fmt::format("it answers {}", reply.status) : reply.problem,
+ reply.fate == Fate::unusable});
   spdlog::warn("the target is down: {}", outages_.back().cause);
 }
 

@@ -126,6 +126,7 @@ Task<> Sequence::take_steps() {
       continue;
     }
     declined = 0;
+    if (trace_.ending == Ending::unclear) co_await observe_unjudged();
     if (!is_over() && !config_.observe.empty()) co_await observe();
     if (!trace_.records.empty()) record().ended = shared_.loop.now();
     if (is_over()) co_return;
@@ -179,9 +180,9 @@ Task<> Sequence::finish() {
 // The target went down on the heels of one of this sequence's calls, which may be why.
 void Sequence::note_outage() {
   const Link& link = shared_.link;
-  if (link.disruptions() == disruptions_ || trace_.failure) return;
+  if (trace_.failure || (link.disruptions() == disruptions_ && !link.is_down())) return;
   trace_.suspicion.reset();
-  if (link.restarts() != restarts_ || trace_.records.empty()) return;
+  if (link.disruptions() == disruptions_ || link.restarts() != restarts_ || trace_.records.empty()) return;
   const Instant died = link.outages().back().began;
   const auto reached_target = [&](const StepRecord& record) {
     return record.began <= died && std::ranges::any_of(record.exchanges, [](const Exchange& exchange) {

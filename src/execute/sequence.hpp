@@ -35,6 +35,7 @@ class Sequence {
   Task<> advance_clock(Duration move);
   Task<> sleep_for(Duration length, bool is_long);
   Task<> observe();
+  Task<> observe_unjudged();
   Task<> observe_with(const RequestSpec& spec, EntityId entity);
   Errand errand_for(Role role, EntityId entity, const Call* call = nullptr);
 

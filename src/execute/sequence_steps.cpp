@@ -180,6 +180,15 @@ Task<> Sequence::observe() {
   }
 }
 
+// Where "?" led is the answer to the report's question.
+Task<> Sequence::observe_unjudged() {
+  options_.judge = over_ = false;
+  co_await observe();
+  trace_.failure.reset();
+  over_ = false;
+  end(Ending::unclear);
+}
+
 Task<> Sequence::observe_with(const RequestSpec& spec, EntityId entity) {
   constexpr int most_tries = 4;
   Errand errand = errand_for(Role::observe, entity);

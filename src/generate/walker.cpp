@@ -69,8 +69,9 @@ void Walker::leave_out_some_events() {
 }
 
 bool Walker::is_avoided(ItemId item, Step::Kind kind) const {
-  for (std::size_t i = 0; steers_round_ && i < territory_.avoided.size(); ++i) {
+  for (std::size_t i = 0; i < territory_.avoided.size(); ++i) {
     const Cause& cause = territory_.avoided[i];
+    if (!steers_round_ && !cause.harmful) continue;
     if (cause.item == item && cause.kind == kind && (i < progress_.size() ? progress_[i] : 0) == cause.lead_up.size()) return true;
   }
   return false;

@@ -11,12 +11,6 @@ namespace {
 
 constexpr std::size_t most_possibilities = 512;
 
-std::size_t cell_of_item(const Model& model, ItemId item) {
-  const Transition* transition = transition_of(model, item);
-  return transition != nullptr ? model.cell_index(transition->from, *transition->event)
-                               : index_of(item) - model.transitions.size();
-}
-
 // An item counts as exercised where every order agrees on its cell, or has fired its timer.
 void add_known_items(const Model& model, std::span<const Linearizer::Order> orders, std::size_t operations,
                      std::vector<ItemId>& taken) {

@@ -2,13 +2,7 @@
 
 #include <algorithm>
 
-#include "misstep/shrink/shrink.hpp"
-
 namespace misstep {
-
-bool is_plain(std::span<const Step> steps) {
-  return std::ranges::all_of(steps, [](const Step& step) { return step.kind == Step::Kind::call; });
-}
 
 Leg Navigator::leg_of(NodeId from, const Call& call, std::optional<StateId> then_in) {
   const Configuration& configuration = space_.configuration(from);
@@ -113,20 +107,6 @@ std::vector<Steps> Navigator::ways_through(NodeId start, ItemId item, std::size_
     }
   }
   return ways;
-}
-
-std::vector<Cause> items_touched(const Model& model, const Trial& trial) {
-  Navigator navigator(model);
-  const Route route = navigator.route_of(trial.steps, trial.states);
-  std::vector<Cause> touched;
-  for (std::size_t index = 0; index < route.size(); ++index) {
-    const Step& step = trial.steps[index];
-    for (const Call& call : step.calls) {
-      const Edge edge = step.calls.size() == 1 ? route[index].edge : navigator.leg_of(route[index].from, call).edge;
-      touched.push_back({step.kind, edge.item, {}});
-    }
-  }
-  return touched;
 }
 
 }  // namespace misstep

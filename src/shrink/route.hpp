@@ -14,8 +14,6 @@ struct Leg {
 };
 using Route = std::vector<Leg>;
 
-bool is_plain(std::span<const Step> steps);
-
 // Walks steps through the model, and finds short ways between its nodes.
 class Navigator {
  public:

@@ -72,23 +72,9 @@ class Shrinker {
   }
 
   std::optional<Cause> cause() {
-    const Trial& best = gate_.best();
-    const Route route = navigator_.route_of(best.steps, best.states);
-    for (std::size_t index = route.size(); index-- > 0;) {
-      const Step::Kind kind = best.steps[index].kind;
-      if (kind == Step::Kind::race || kind == Step::Kind::interrupt) return Cause{kind, route[index].edge.item, {}};
-    }
-    if (best.steps.back().kind == Step::Kind::wait || best.signature.timer) return std::nullopt;
-    const Explanation* verdict = is_plain(best.steps) ? inquiry_.verdict() : nullptr;
+    const Explanation* verdict = is_plain(gate_.best().steps) ? inquiry_.verdict() : nullptr;
     if (verdict != nullptr && verdict->kind == Explanation::Kind::wrong_target) return Cause{Step::Kind::call, verdict->items.front(), {}};
-
-    Cause cause{Step::Kind::call, route.back().edge.item, {}};
-    const std::vector<Steps> direct = navigator_.ways_through(route.front().from, cause.item, 1);
-    if (!direct.empty() && direct.front().size() >= route.size()) return cause;
-    for (const Leg& leg : std::span(route).first(route.size() - 1)) {
-      if (index_of(leg.edge.item) < item_count(navigator_.model())) cause.lead_up.push_back(leg.edge.item);
-    }
-    return cause;
+    return cause_of(navigator_.model(), gate_.best());
   }
 
   ShrinkOptions options_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "misstep/core/id.hpp"
@@ -42,5 +43,10 @@ struct Step {
 
 // Loops are written out; only files and reports fold them into `repeat`.
 using Steps = std::vector<Step>;
+
+// With no race, interrupt or wait.
+inline bool is_plain(const Steps& steps) {
+  return std::ranges::all_of(steps, [](const Step& step) { return step.kind == Step::Kind::call; });
+}
 
 }  // namespace misstep

@@ -17,6 +17,7 @@ class Link {
     std::optional<Instant> ended;
     std::string timestamp;
     std::string cause;
+    bool is_unusable = false;  // a bad certificate, or a driver program that has died
   };
 
   // `rate` is in requests a second; 0 is no limit.

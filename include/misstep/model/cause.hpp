@@ -11,6 +11,7 @@ struct Cause {
   Step::Kind kind = Step::Kind::call;
   ItemId item{};
   std::vector<ItemId> lead_up;  // in order, though not side by side
+  bool harmful = false;         // it hangs or kills the target
 
   bool operator==(const Cause&) const = default;
 };

@@ -30,6 +30,13 @@ inline const Transition* transition_of(const Model& model, ItemId item) {
                                                    : nullptr;
 }
 
+// Of an item that is no timer's.
+inline std::size_t cell_of_item(const Model& model, ItemId item) {
+  const Transition* transition = transition_of(model, item);
+  return transition != nullptr ? model.cell_index(transition->from, *transition->event)
+                               : index_of(item) - model.transitions.size();
+}
+
 // One move from a configuration: a call with one of its outcomes, or a timer firing.
 struct Edge {
   NodeId to{};  // after the transition's `then`

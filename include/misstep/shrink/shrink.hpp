@@ -44,6 +44,9 @@ struct Shrunk {
 // Looks for the shortest sequence that shows the same fault as `original`, and measures how often it does.
 Task<Shrunk> shrink(const Model& model, Trial original, Replay replay, ShrinkOptions options);
 
+// What a failure comes down to, as far as its steps alone tell. Nothing for a timer's.
+std::optional<Cause> cause_of(const Model& model, const Trial& trial);
+
 // The items that a run's steps took, or may have taken, with the kind of step that each was part of.
 std::vector<Cause> items_touched(const Model& model, const Trial& trial);
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "bookkeeper.hpp"
+#include "journal.hpp"
+
+namespace misstep {
+
+// Looks after the target beside the sequences: removes what was left behind, and watches its gauges.
+class Caretaker {
+ public:
+  Caretaker(Executor& executor, Bookkeeper& books, const CampaignOptions& options);
+  ~Caretaker();
+
+  // Tries once more to remove each leftover.
+  Task<> sweep();
+  // Until the stop.
+  Task<> watch(Stop& stop);
+
+  std::size_t leftover_count() const { return journal_.leftover_count(); }
+  // To go on would fill the target with rubbish.
+  bool is_overwhelmed() const { return journal_.failures_in_a_row() >= 100 || journal_.leftover_count() >= 1000; }
+
+ private:
+  Task<> sweep_from(std::vector<Belongings>& leftovers);
+  Task<> read_gauges();
+
+  Executor& executor_;
+  Bookkeeper& books_;
+  const CampaignOptions& options_;
+  Journal journal_;
+};
+
+}  // namespace misstep

@@ -1,0 +1,60 @@
+#include "crew.hpp"
+
+#include <algorithm>
+
+namespace misstep {
+
+// One job means one entity at a time, for a system that can hold no more.
+Crew::Crew(Loop& loop, const Config& config, Job job)
+    : loop_(loop), job_(std::move(job)), jobs_(config.jobs),
+      most_running_(jobs_ == 1 ? 1 : std::clamp<std::size_t>(16 * jobs_, jobs_, std::max<std::size_t>(jobs_, 1000))),
+      shares_little_(jobs_ == 1 || !config.pool.empty()), idle_(loop) {}
+
+bool Crew::has_room() const {
+  if (dismissed_ || out_of_work_ || awake_ >= jobs_ || running_ >= most_running_ || room_ == Room::all) return false;
+  return room_ == Room::none || loop_.now() >= quiet_until_;
+}
+
+void Crew::fill() {
+  workers_.remove_if([](const Task<>& worker) { return worker.done(); });
+  while (has_room()) workers_.emplace_back(work()).start();
+}
+
+Task<> Crew::work() {
+  const std::function<void(bool)> on_sleep = [this](bool asleep) {
+    awake_ += asleep ? -1 : 1;
+    if (asleep) fill();
+  };
+  do {
+    ++running_;
+    ++awake_;
+    if (!co_await job_(on_sleep)) out_of_work_ = true;
+    --awake_;
+    --running_;
+  } while (has_room());
+  if (is_idle()) idle_.notify();
+}
+
+void Crew::hold() {
+  if (room_ != Room::none) return;
+  room_ = Room::quiet;
+  quiet_until_ = loop_.now() + std::chrono::seconds(1);
+}
+
+Task<> Crew::make_room(Room room) {
+  room_ = shares_little_ ? Room::all : room;
+  quiet_until_ = loop_.now() + std::chrono::seconds(5);
+  if (room_ == Room::all) co_await until_idle();
+  fill();
+}
+
+void Crew::reclaim_room() {
+  room_ = Room::none;
+  fill();
+}
+
+Task<> Crew::until_idle() {
+  while (!is_idle()) co_await idle_.wait();
+}
+
+}  // namespace misstep

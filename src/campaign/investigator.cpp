@@ -1,0 +1,188 @@
+#include "investigator.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <spdlog/spdlog.h>
+
+#include "evidence.hpp"
+#include "misstep/model/step_format.hpp"
+
+namespace misstep {
+
+Investigator::Investigator(Executor& executor, Casebook& casebook, Hooks hooks)
+    : executor_(executor), casebook_(casebook), hooks_(std::move(hooks)), stop_(executor.loop()), replayer_(executor, stop_) {}
+
+void Investigator::add_known(const FindingFile& file) {
+  const Model& model = *executor_.config().model;
+  if (file.kind == FaultKind::over_limit) return;
+  const std::optional<Signature> signature = file.kind ? signature_named(model, *file.kind, file.state, file.event) : std::nullopt;
+  Trial trial{.signature = signature.value_or(Signature{FaultKind::over_limit})};  // a hand-written file gets its own on replay
+  try {
+    trial.steps = steps_in(model, file.steps);
+  } catch (const InputError&) {
+    return hooks_.note(fmt::format("The known finding {} does not suit this model.", file.path));
+  }
+  Case* earlier = signature ? casebook_.match(trial) : nullptr;
+  Case& known = earlier != nullptr ? *earlier : casebook_.open(std::move(trial));
+  known.known = known.closed = true;
+  if (known.finding) known.finding->known = true;
+  if (earlier == nullptr) rechecks_.push_back({&known, times_to_replay(file.reproduced, file.tries), file.path});
+}
+
+void Investigator::add_resumed(Finding finding) {
+  const Model& model = *executor_.config().model;
+  Trial trial{.steps = steps_in(model, parse_yaml(make_source(finding.id, to_yaml(finding.steps)))),
+              .signature = signature_named(model, finding.kind, finding.state, finding.event).value_or(Signature{FaultKind::over_limit})};
+  Case& resumed = casebook_.open(std::move(trial));
+  resumed.known = finding.known;
+  resumed.closed = finding.shrunk || finding.known;
+  resumed.saved = true;
+  resumed.finding = std::move(finding);
+  if (resumed.closed) return settle_cause(resumed, cause_of(model, resumed.trial));
+  rechecks_.push_back({&resumed, times_to_replay(0, 1), {}});
+}
+
+void Investigator::take(Trace trace) {
+  if (trace.failure) return take_failure(std::move(trace));
+  if (trace.suspicion) return take_suspicion(std::move(trace));
+  if (trace.ending == Trace::Ending::passed) remember_passed(trace);
+}
+
+void Investigator::remember_passed(Trace& trace) {
+  constexpr std::size_t most_steps = 8000;
+  Steps& steps = passed_.emplace_back();
+  steps.reserve(std::min(most_steps, trace.records.size()));
+  for (StepRecord& record : trace.records | std::views::take(most_steps)) {
+    if (record.step.kind != Step::Kind::call) break;
+    steps.push_back(std::move(record.step));
+  }
+  passed_steps_ += steps.size() + 1;
+  for (; passed_steps_ > most_steps; passed_.pop_front()) passed_steps_ -= passed_.front().size() + 1;
+}
+
+void Investigator::take_failure(Trace trace) {
+  Trial trial = trial_of(trace);
+  Case* earlier = casebook_.match(trial);
+  if (earlier != nullptr && earlier->finding) return casebook_.count_again(*earlier);
+  Case& subject = earlier != nullptr ? *earlier : casebook_.open(trial);
+  subject.trial = std::move(trial);
+  casebook_.file(subject, finding_of(executor_, trace));
+  hooks_.on_opened(subject);
+  if (!subject.known) failures_.emplace_back(&subject, std::move(trace));
+}
+
+// In lasting bad weather every cell loses replies, so a cell that has been cleared is looked into ever more rarely.
+void Investigator::take_suspicion(Trace trace) {
+  constexpr std::size_t most_waiting = 32;
+  const Suspicion& suspicion = *trace.suspicion;
+  const Signature& signature = suspicion.failure.signature;
+  const std::uint64_t times = ++times_suspected_[{signature.kind, signature.state, signature.event}];
+  Trial trial = trial_of(trace);
+  trial.steps.resize(suspicion.steps);
+  trial.signature = signature;
+  if (Case* earlier = casebook_.match(trial); earlier != nullptr && earlier->finding && earlier->trial.signature.kind == signature.kind) {
+    return casebook_.count_again(*earlier);
+  }
+  if (suspicion.target_died) spdlog::debug("in flight as the target went down: {}", to_yaml_line(steps_value(*executor_.config().model, trial.steps)));
+  if ((std::has_single_bit(times) || suspicion.target_died) && suspicions_.size() < most_waiting) {
+    for (StepRecord& record : trace.records) record.exchanges = {};
+    suspicions_.push_back(std::move(trace));
+  }
+}
+
+Task<> Investigator::work() {
+  const auto take_first = [](auto& queue) {
+    auto first = std::move(queue.front());
+    queue.pop_front();
+    return first;
+  };
+  while (has_work()) {
+    if (!rechecks_.empty()) {
+      Recheck job = take_first(rechecks_);
+      co_await recheck(std::move(job));
+    } else if (!failures_.empty()) {
+      auto [subject, trace] = take_first(failures_);
+      co_await shrink(*subject, std::move(trace));
+    } else {
+      Trace trace = take_first(suspicions_);
+      if (!hooks_.out_of_time()) co_await examine_suspicion(std::move(trace));
+    }
+  }
+  for (auto& [subject, trace] : std::exchange(failures_, {})) merge_into_earlier(*subject, nullptr);
+}
+
+Task<> Investigator::examine_suspicion(Trace trace) {
+  const Trial suspected{.steps = trace.steps(trace.suspicion->steps), .signature = trace.suspicion->failure.signature};
+  if (const Case* earlier = casebook_.match(suspected); earlier != nullptr && earlier->finding && earlier->trial.signature.kind == suspected.signature.kind) co_return;
+  co_await hooks_.make_room(trace.suspicion->target_died ? Room::all : Room::none);
+  if (std::optional<Trace> confirmed = co_await replayer_.confirm(trace)) take_failure(std::move(*confirmed));
+}
+
+// A known finding, to see whether it is still there; or one that an earlier run had no time to shrink.
+Task<> Investigator::recheck(Recheck job) {
+  Case& subject = *job.subject;
+  const Steps steps = subject.trial.steps;
+  co_await hooks_.make_room(subject.trial.signature.kind == FaultKind::no_reply ? Room::all : Room::quiet);
+  Trace trace = co_await replayer_.run_until_failure(steps, job.times);
+  if (!subject.known) {
+    if (trace.failure) failures_.emplace_back(&subject, std::move(trace));
+    co_return;
+  }
+  if (trace.failure && subject.trial.signature.kind == FaultKind::over_limit) subject.trial.signature = trace.failure->signature;
+  if (trace.failure) {
+    if (trace.failure->signature == subject.trial.signature) settle_cause(subject, cause_of(*executor_.config().model, trial_of(trace)));
+    take_failure(std::move(trace));
+  } else if (!subject.finding && trial_of(trace).result == Trial::Result::passed) {
+    hooks_.note(fmt::format("The known finding {} no longer reproduces.", job.name));
+  }
+}
+
+Task<> Investigator::shrink(Case& subject, Trace trace) {
+  if (subject.known || merge_into_earlier(subject, nullptr)) co_return;
+  co_await hooks_.make_room(trace.suspicion && trace.suspicion->target_died ? Room::all : Room::quiet);
+  spdlog::info("shrinking {} steps that end in {}", trace.records.size(), subject.finding->id);
+  ShrinkOptions options;
+  options.out_of_time = hooks_.out_of_time;
+  options.passed = passed_;
+  for (const Case& other : casebook_.cases()) {
+    if (other.closed) options.other_findings.push_back(other.trial.signature);
+  }
+  Conviction conviction = co_await replayer_.shrink(std::move(trace), std::move(options));
+  if (!is_plain(subject.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
+  subject.trial = conviction.trial;
+  if (merge_into_earlier(subject, &conviction)) co_return;
+  subject.closed = true;
+  casebook_.file(subject, std::move(conviction.finding));
+  settle_cause(subject, std::move(conviction.cause));
+  hooks_.on_closed(subject);
+}
+
+bool Investigator::merge_into_earlier(Case& subject, const Conviction* conviction) {
+  Case* earlier = casebook_.match(subject.trial, true);
+  if (earlier == nullptr && conviction != nullptr) {
+    earlier = casebook_.match_lead_up(*conviction);
+    if (earlier == nullptr) return false;
+    earlier->aliases.push_back(subject.trial.signature);
+    // What spoils the entity is the end of the lead-up, whatever comes next.
+    const std::vector<ItemId>& lead_up = earlier->cause->lead_up;
+    hooks_.avoid({Step::Kind::call, lead_up.back(), {lead_up.begin(), lead_up.end() - 1}});
+  }
+  if (earlier == nullptr) return false;
+  std::ranges::copy(subject.special_aliases, std::back_inserter(earlier->special_aliases));
+  Finding finding = *subject.finding;
+  casebook_.drop(subject);
+  if (earlier->finding) {
+    casebook_.count_again(*earlier, finding.seen);
+  } else {
+    casebook_.file(*earlier, std::move(finding));
+  }
+  return true;
+}
+
+void Investigator::settle_cause(Case& subject, std::optional<Cause> cause) {
+  subject.cause = std::move(cause);
+  if (subject.cause) hooks_.avoid(*subject.cause);
+}
+
+}  // namespace misstep

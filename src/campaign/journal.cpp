@@ -1,0 +1,114 @@
+#include "journal.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "misstep/core/files.hpp"
+
+namespace misstep {
+
+Journal::Journal(const Executor& executor, std::filesystem::path path) : executor_(executor), path_(std::move(path)) {
+  const Config& config = executor.config();
+  for (const KeptId id : config.kept_names.ids()) {
+    const auto needs_it = [&](const RequestSpec& spec) { return spec.uses(config.kept_names[id]); };
+    if (std::ranges::any_of(config.cleanup, needs_it) || std::ranges::any_of(config.teardown, needs_it) ||
+        std::ranges::any_of(config.connect, needs_it)) {
+      needed_.push_back(id);
+    }
+  }
+  if (path_.empty()) return;
+  read();
+  rewrite();
+}
+
+Journal::~Journal() {
+  std::error_code ignored;
+  if (entries_.empty()) std::filesystem::remove(path_, ignored);
+}
+
+Value Journal::value_of(const Identity& identity) const {
+  Value::Object kept;
+  for (const KeptId id : needed_) {
+    const std::string text = to_text(identity.kept[id]);
+    if (!identity.kept[id].is_null() && executor_.secrets().mask(text) == text) kept.emplace_back(executor_.config().kept_names[id], identity.kept[id]);
+  }
+  return Value::Object{{"unique", identity.unique}, {"serial", identity.serial}, {"pooled", identity.pooled}, {"kept", std::move(kept)}};
+}
+
+Identity Journal::identity_of(const Value& value) const {
+  Identity identity{to_text(value["unique"]), static_cast<std::int64_t>(value["serial"].number().value_or(0)), to_text(value["pooled"]), {}};
+  for (const std::string& name : executor_.config().kept_names) identity.kept.add(value["kept"][name]);
+  return identity;
+}
+
+std::string Journal::line_of(const Belongings& belongings) const {
+  Value::List entities;
+  for (const Identity& entity : belongings.entities) entities.push_back(value_of(entity));
+  return to_json(Value::Object{{"sequence", value_of(belongings.sequence)}, {"entities", std::move(entities)}}) + "\n";
+}
+
+// A line that a crash or a full disk cut short is no JSON, and is passed over.
+void Journal::read() {
+  std::ifstream file(path_);
+  for (std::string text; std::getline(file, text);) {
+    const Value line = parse_json(text).value_or(Value());
+    if (const std::string* gone = line["gone"].if_text()) entries_.erase(*gone);
+    if (line["entities"].if_list() == nullptr) continue;
+    Entry entry{{identity_of(line["sequence"]), {}}, 1};
+    for (const Value& entity : *line["entities"].if_list()) entry.belongings.entities.push_back(identity_of(entity));
+    entries_[entry.belongings.sequence.unique] = entry;
+  }
+  leftover_count_ = entries_.size();
+}
+
+void Journal::rewrite() try {
+  std::string text;
+  for (const auto& [word, entry] : entries_) text += line_of(entry.belongings);
+  bytes_appended_ = 0;
+  file_.close();
+  replace_file(path_, text);
+  file_.open(path_, std::ios::app);
+} catch (const std::system_error& error) {
+  spdlog::debug("{}", error.what());
+}
+
+void Journal::append(const std::string& line, bool at_once) {
+  constexpr std::size_t most_appended = 1 << 20;
+  constexpr std::size_t retry_after_bytes = 1 << 14;
+  if (path_.empty()) return;
+  file_ << line;
+  if (at_once) file_.flush();
+  bytes_appended_ += line.size();
+  if (bytes_appended_ > (file_ ? most_appended : retry_after_bytes)) rewrite();
+}
+
+void Journal::record(const Belongings& belongings) {
+  entries_[belongings.sequence.unique].belongings = belongings;
+  if (!path_.empty()) append(line_of(belongings), true);
+}
+
+// That something is gone can wait for the next write: cleaning it up twice does no harm.
+void Journal::release(const Belongings& belongings, bool cleaned) {
+  const std::string& word = belongings.sequence.unique;
+  if (!cleaned) {
+    record(belongings);
+    if (entries_[word].tries++ > 0) return;
+    ++leftover_count_;
+    ++failures_in_a_row_;
+  } else if (const auto entry = entries_.extract(word)) {
+    leftover_count_ -= entry.mapped().tries > 0 ? 1 : 0;
+    failures_in_a_row_ = 0;
+    append("{\"gone\":" + to_json(word) + "}\n", false);
+  }
+}
+
+std::vector<Belongings> Journal::leftovers(int most_tries) const {
+  std::vector<Belongings> all;
+  for (const auto& [word, entry] : entries_) {
+    if (entry.tries > 0 && entry.tries < most_tries) all.push_back(entry.belongings);
+  }
+  return all;
+}
+
+}  // namespace misstep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "misstep/execute/executor.hpp"
+
+namespace misstep {
+
+// Knows what exists on the target, in memory and in a file that outlives `kill -9`. The file holds only what
+// cleaning up needs, and no secret; it is rewritten whenever it has grown, so that it stays small.
+class Journal final : public Ledger {
+ public:
+  // What an earlier run's file lists counts as left over. An empty path keeps no file.
+  Journal(const Executor& executor, std::filesystem::path path);
+  ~Journal() override;
+
+  void record(const Belongings& belongings) override;
+  void release(const Belongings& belongings, bool cleaned) override;
+
+  // What could not be cleaned up, and has been tried fewer than `most_tries` times.
+  std::vector<Belongings> leftovers(int most_tries) const;
+  std::size_t leftover_count() const { return leftover_count_; }
+  std::size_t failures_in_a_row() const { return failures_in_a_row_; }
+
+ private:
+  struct Entry {
+    Belongings belongings;
+    int tries = 0;
+  };
+
+  Value value_of(const Identity& identity) const;
+  Identity identity_of(const Value& value) const;
+  std::string line_of(const Belongings& belongings) const;
+  void read();
+  void append(const std::string& line, bool at_once);
+  void rewrite();
+
+  const Executor& executor_;
+  std::filesystem::path path_;
+  std::vector<KeptId> needed_;
+  std::map<std::string, Entry> entries_;  // by the sequence's unique word
+  std::ofstream file_;
+  std::size_t bytes_appended_ = 0;
+  std::size_t leftover_count_ = 0;
+  std::size_t failures_in_a_row_ = 0;
+};
+
+}  // namespace misstep

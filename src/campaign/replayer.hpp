@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+
+#include "misstep/execute/executor.hpp"
+#include "misstep/report/finding_file.hpp"
+#include "misstep/report/result.hpp"
+#include "misstep/shrink/shrink.hpp"
+
+namespace misstep {
+
+// The trace as the shrinker sees it.
+Trial trial_of(const Trace& trace);
+
+// Throws InputError.
+Steps steps_in(const Model& model, const YamlNode& steps);
+
+// Nothing where the model has no such cell.
+std::optional<Signature> signature_named(const Model& model, FaultKind kind, const std::string& state, const std::string& trigger);
+
+// A failure, shrunk, with the evidence of its own steps.
+struct Conviction {
+  Finding finding;
+  Trial trial;
+  std::optional<Cause> cause;
+};
+
+// Runs given steps again, to confirm and to shrink what a sequence found.
+class Replayer {
+ public:
+  Replayer(Executor& executor, Stop& stop) : executor_(executor), stop_(stop) {}
+
+  // The first run that fails, of at most `times`; else the last that passed; else the last of all.
+  Task<Trace> run_until_failure(const Steps& steps, int times);
+
+  // Weather becomes a failure only when the same steps bring it about again and again. Gives the trace of that.
+  Task<std::optional<Trace>> confirm(const Trace& suspected);
+
+  Task<Conviction> shrink(Trace failed, ShrinkOptions options);
+
+  // How many runs may go side by side.
+  std::size_t width() const;
+
+ private:
+  Task<Trace> run(const Steps& steps, bool await_target = false);
+  Task<> run_into(const Steps& steps, bool await_target, Trace& trace);
+  Task<std::vector<Trace>> run_side_by_side(const Steps& steps, std::size_t count, bool await_target = false);
+  Task<Trial> run_for_shrinker(const Steps& steps, const Trace& original, std::vector<Trace>& failures);
+
+  Executor& executor_;
+  Stop& stop_;
+};
+
+// How often to try a saved finding before it counts as mended.
+int times_to_replay(int reproduced, int tries);
+
+}  // namespace misstep
