@@ -177,30 +177,40 @@ class Campaign {
     stop();
   }
 
-  // Every second: the report, and the reasons to stop early.
   Task<> supervise() {
-    const Link& link = executor_.link();
-    for (Instant next = loop_.now(); !over_; co_await changed_.wait(stopped_at_ ? loop_.now() + 100ms : next)) {
-      if (stopped_at_) {
-        const Duration since_stop = loop_.now() - *stopped_at_;
-        if (since_stop > shrinking_after_stop + 1s) investigator_.abandon();
-        if (since_stop > (link.is_down() ? 1s : 60s)) executor_.give_up();
-        if (since_stop > 1s && link.is_down()) investigator_.abandon();
+    Instant next_report = loop_.now();
+    while (!over_) {
+      if (stopped_at_) run_out_of_patience();
+      if (loop_.now() >= next_report) {
+        next_report = loop_.now() + 1s;
+        books_.result().leftovers = caretaker_.leftover_count();
+        books_.publish();
+        if (options_.on_progress && books_.running_for() >= 1s) options_.on_progress(books_.result());
+        crew_.fill();
+        give_up_if_hopeless();
       }
-      if (loop_.now() < next) continue;
-      next = loop_.now() + 1s;
-      books_.result().leftovers = caretaker_.leftover_count();
-      books_.publish();
-      if (options_.on_progress && books_.running_for() >= 1s) options_.on_progress(books_.result());
-      crew_.fill();
-      const bool nothing_yet = books_.steps_of_this_run() == 0 && !crew_.has_sleepers();
-      const bool unusable = link.is_down() && link.outages().back().is_unusable;
-      if (unusable && (nothing_yet || executor_.config().endpoint.scheme == Endpoint::Scheme::exec)) give_up_with(link.outages().back().cause);
-      if (nothing_yet && books_.running_for() >= first_judgement_within && (link.is_down() || !last_trouble_.empty() || link.answers() == 0)) {
-        give_up_with(why_nothing_was_judged());
-      }
-      if (caretaker_.is_overwhelmed()) give_up_with(fmt::format("{} entities could not be cleaned up", caretaker_.leftover_count()));
+      const Instant wake = stopped_at_ ? loop_.now() + 100ms : next_report;
+      co_await changed_.wait(wake);
     }
+  }
+
+  void run_out_of_patience() {
+    const Duration since_stop = loop_.now() - *stopped_at_;
+    const bool is_down = executor_.link().is_down();
+    if (since_stop > (is_down ? 1s : shrinking_after_stop + 1s)) investigator_.abandon();
+    if (since_stop > (is_down ? 1s : 60s)) executor_.give_up();
+  }
+
+  void give_up_if_hopeless() {
+    const Link& link = executor_.link();
+    const bool nothing_yet = books_.steps_of_this_run() == 0 && !crew_.has_sleepers();
+    // A certificate may be put right during the night; a driver program that has died stays dead.
+    if (link.is_down() && link.outages().back().is_unusable && (nothing_yet || executor_.config().endpoint.scheme == Endpoint::Scheme::exec)) {
+      give_up_with(link.outages().back().cause);
+    }
+    const bool is_only_slow = !link.is_down() && last_trouble_.empty() && link.answers() > 0;
+    if (nothing_yet && !is_only_slow && books_.running_for() >= first_judgement_within) give_up_with(why_nothing_was_judged());
+    if (caretaker_.is_overwhelmed()) give_up_with(fmt::format("{} entities could not be cleaned up", caretaker_.leftover_count()));
   }
 
   std::string why_nothing_was_judged() const {

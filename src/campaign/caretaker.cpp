@@ -47,13 +47,14 @@ Task<> Caretaker::watch(Stop& stop) {
   const auto has_own_name = [](const RequestSpec& spec) { return !spec.keeps.empty() || spec.uses("unique") || spec.uses("serial"); };
   const bool may_sweep = config.pool.empty() && (std::ranges::any_of(config.create, has_own_name) || std::ranges::any_of(config.cleanup, has_own_name));
   Instant next_sweep = executor_.loop().now() + 30s;
-  do {
-    if (executor_.link().is_down()) continue;
-    if (!config.gauges.empty()) co_await read_gauges();
-    if (!may_sweep || executor_.loop().now() < next_sweep) continue;
-    co_await sweep();
-    next_sweep = executor_.loop().now() + 30s;
-  } while (co_await stop.sleep_until(executor_.loop().now() + std::clamp<Duration>(books_.running_for() / 200, 1s, 30s)));
+  while (!stop.requested()) {
+    if (!config.gauges.empty() && !executor_.link().is_down()) co_await read_gauges();
+    if (may_sweep && executor_.loop().now() >= next_sweep && !executor_.link().is_down()) {
+      co_await sweep();
+      next_sweep = executor_.loop().now() + 30s;
+    }
+    co_await stop.sleep_until(executor_.loop().now() + std::clamp<Duration>(books_.running_for() / 200, 1s, 30s));
+  }
 }
 
 Task<> Caretaker::read_gauges() {

@@ -16,7 +16,7 @@ class Explorer final : public Walker {
   Path choose();
   const Edge* random_edge();
 
-  History history_;
+  Trail trail_;
   Shadows shadows_;
   Path ahead_;  // the next edge is last
   std::size_t steps_ = 0;

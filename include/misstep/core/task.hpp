@@ -9,7 +9,7 @@
 // Coroutines that do not depend on what wakes them, so that the same code runs on Asio and on simulated time.
 //
 // g++ 12 destroys temporaries twice in `co_await f(Aggregate{...})`, `co_await f([capture] {...})` and a
-// co_await inside `?:`. Pass named locals.
+// co_await inside `?:`. Pass named locals. Its `continue` also skips a co_await in a loop's own condition.
 namespace misstep {
 
 template <typename Result>

@@ -46,7 +46,7 @@ class Flattener {
     const Cell* cell = nullptr;
   };
   struct Row {
-    const Situation* situation = nullptr;
+    const Standing* situation = nullptr;
     std::vector<Running> timers;
   };
 
@@ -91,7 +91,7 @@ class Flattener {
   }
 
   // A timer of the state "*" belongs to each outermost state that has none of that name.
-  std::vector<Running> timers_of(const Situation& situation) {
+  std::vector<Running> timers_of(const Standing& situation) {
     const std::vector<PlaceId> places = hierarchy_.innermost_first(situation);
     std::vector<Running> running;
     for (const PlaceId place : places) {
@@ -202,7 +202,7 @@ class Flattener {
   Ways ways_;
   StateNamer namer_;
   Model model_;
-  std::map<Situation, StateId> ids_;
+  std::map<Standing, StateId> ids_;
   Indexed<StateId, Row> rows_;
   std::size_t filled_ = 0;
   std::map<std::pair<PlaceId, const Cell*>, TimerId> timer_ids_;

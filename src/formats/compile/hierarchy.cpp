@@ -15,7 +15,7 @@ void insert_sorted(std::vector<PlaceId>& places, PlaceId place) {
 
 }  // namespace
 
-bool Situation::is_active(PlaceId place) const {
+bool Standing::is_active(PlaceId place) const {
   return std::ranges::binary_search(active, place);
 }
 
@@ -131,20 +131,20 @@ std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const G
   return moves;
 }
 
-void Hierarchy::collect(const Situation& situation, PlaceId place, std::vector<PlaceId>& order) const {
+void Hierarchy::collect(const Standing& situation, PlaceId place, std::vector<PlaceId>& order) const {
   for (std::size_t region = 0; region < chart_.places[place].regions.size(); ++region) {
     if (const auto inner = member_of(situation.active, place, region)) collect(situation, *inner, order);
   }
   order.push_back(place);
 }
 
-std::vector<PlaceId> Hierarchy::innermost_first(const Situation& situation) const {
+std::vector<PlaceId> Hierarchy::innermost_first(const Standing& situation) const {
   std::vector<PlaceId> order;
   collect(situation, root_place, order);
   return order;
 }
 
-bool Hierarchy::is_done(const Situation& situation, PlaceId composite) const {
+bool Hierarchy::is_done(const Standing& situation, PlaceId composite) const {
   return std::ranges::none_of(situation.active, [&](PlaceId place) {
     return place != composite && chart_.is_within(place, composite) && chart_.has_way_out(place);
   });

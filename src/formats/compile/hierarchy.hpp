@@ -9,16 +9,16 @@
 namespace misstep {
 
 // Where an entity is in a chart. Each situation becomes one state of the flat model.
-struct Situation {
+struct Standing {
   std::vector<PlaceId> active;      // sorted, so the root comes first
   std::vector<PlaceId> remembered;  // sorted: where history would resume
 
-  auto operator<=>(const Situation&) const = default;
+  auto operator<=>(const Standing&) const = default;
   bool is_active(PlaceId place) const;
 };
 
 struct Move {
-  Situation situation;
+  Standing situation;
   std::vector<PlaceId> entered;
 };
 
@@ -34,10 +34,10 @@ class Hierarchy {
   std::vector<Move> go(Move move, PlaceId target, std::optional<History> history = {}) const;
 
   // The active places, each after those inside it, and regions in their written order.
-  std::vector<PlaceId> innermost_first(const Situation& situation) const;
+  std::vector<PlaceId> innermost_first(const Standing& situation) const;
 
   // Whether every region of an active composite is in a state with no way out.
-  bool is_done(const Situation& situation, PlaceId composite) const;
+  bool is_done(const Standing& situation, PlaceId composite) const;
 
  private:
   struct Goal {
@@ -53,7 +53,7 @@ class Hierarchy {
   std::vector<Move> enter(Move move, PlaceId place, const Goal& goal, bool resuming) const;
   std::vector<Move> enter_regions(Move move, PlaceId composite, const Goal& goal, bool resuming) const;
   std::optional<PlaceId> toward(PlaceId composite, PlaceId target) const;
-  void collect(const Situation& situation, PlaceId place, std::vector<PlaceId>& order) const;
+  void collect(const Standing& situation, PlaceId place, std::vector<PlaceId>& order) const;
 
   const Chart& chart_;
   Indexed<PlaceId, History> memory_;  // how much of each composite some way of entering it asks for

@@ -17,7 +17,7 @@ std::string StateNamer::label(PlaceId place) const {
   return written_.at(name) > 1 ? chart_.path(place) : name;
 }
 
-State StateNamer::state_for(const Situation& situation) {
+State StateNamer::state_for(const Standing& situation) {
   State state;
   std::vector<std::string> leaves;
   for (const PlaceId id : hierarchy_.innermost_first(situation)) {

@@ -55,7 +55,7 @@ void expect_few(const std::vector<Way>& ways) {
 
 }  // namespace
 
-std::vector<Way> Ways::from(const Situation& situation, std::span<const Handler> handlers,
+std::vector<Way> Ways::from(const Standing& situation, std::span<const Handler> handlers,
                             std::optional<EventId> event) {
   std::vector<Way> ways(1);
   ways[0].move.situation = situation;

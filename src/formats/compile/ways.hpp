@@ -31,7 +31,7 @@ class Ways {
       : chart_(chart), hierarchy_(hierarchy), rules_(rules) {}
 
   // `handlers` lie in parallel regions, where there are several.
-  std::vector<Way> from(const Situation& situation, std::span<const Handler> handlers,
+  std::vector<Way> from(const Standing& situation, std::span<const Handler> handlers,
                         std::optional<EventId> event);
 
  private:
