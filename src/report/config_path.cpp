@@ -20,7 +20,7 @@ std::optional<fs::path> project_around(const fs::path& folder) {
   for (fs::path outer = folder; outer.has_relative_path(); outer = outer.parent_path()) {
     if (fs::exists(outer / ".git")) return outer;
   }
-  const fs::path current = fs::current_path();
+  fs::path current = fs::current_path();
   if (current.has_relative_path() && lies_within(folder, current)) return current;
   return std::nullopt;
 }

@@ -34,14 +34,14 @@ Point badge_place(const std::vector<Point>& curve) {
   return {curve[0].x + way.x * share, curve[0].y + way.y * share};
 }
 
-Value link_view(const Drawing& drawing, const Drawing::Link& link, const Trail& trail) {
-  const auto move = trail.moves.find({drawing.boxes[link.from].state, drawing.boxes[link.to].state});
-  const bool taken = move != trail.moves.end();
+Value link_view(const Drawing& drawing, const Drawing::Link& link, const FindingPath& path) {
+  const auto move = path.moves.find({drawing.boxes[link.from].state, drawing.boxes[link.to].state});
+  const bool taken = move != path.moves.end();
   const Point badge = badge_place(link.curve);
   return Value::Object{
-      {"look", taken                                   ? "taken"
-               : link.covered || !trail.states.empty() ? "covered"
-                                                       : "unreached"},
+      {"look", taken                                  ? "taken"
+               : link.covered || !path.states.empty() ? "covered"
+                                                      : "unreached"},
       {"path", curve_path(link.curve)},
       {"label", link.label},
       {"x", link.label_center.x},
@@ -50,16 +50,15 @@ Value link_view(const Drawing& drawing, const Drawing::Link& link, const Trail& 
        taken ? Value(Value::Object{{"number", move->second}, {"x", badge.x}, {"y", badge.y}}) : Value()}};
 }
 
-Value box_view(const Table& table, const Drawing::Box& box, const Trail& trail) {
+Value box_view(const Table& table, const Drawing::Box& box, const FindingPath& path) {
   const auto holds_state = [&](const auto& states) { return std::ranges::count(states, box.state) > 0; };
-  const bool fails =
-      trail.states.empty()
-          ? table.marks[box.state].find(static_cast<char>(CellMark::failed)) != std::string::npos
-          : holds_state(trail.failing);
-  return Value::Object{{"look", fails                       ? "failed"
-                                : holds_state(trail.states) ? "taken"
-                                                            : "plain"},
-                       {"failing_step", holds_state(trail.failing) ? Value(trail.length) : Value()},
+  const bool fails = path.states.empty() ? table.marks[box.state].find(static_cast<char>(CellMark::failed)) !=
+                                               std::string::npos
+                                         : holds_state(path.failing);
+  return Value::Object{{"look", fails                      ? "failed"
+                                : holds_state(path.states) ? "taken"
+                                                           : "plain"},
+                       {"failing_step", holds_state(path.failing) ? Value(path.length) : Value()},
                        {"start", holds_state(table.starts)},
                        {"name", table.states[box.state]},
                        {"label", box.label},
@@ -71,11 +70,11 @@ Value box_view(const Table& table, const Drawing::Box& box, const Trail& trail) 
                        {"height", box.size.y}};
 }
 
-Value diagram_view(const Table& table, const Drawing& drawing, const Trail& trail) {
+Value diagram_view(const Table& table, const Drawing& drawing, const FindingPath& path) {
   if (!drawing.size) return {};
   Value::List boxes, links;
-  for (const Drawing::Box& box : drawing.boxes) boxes.push_back(box_view(table, box, trail));
-  for (const Drawing::Link& link : drawing.links) links.push_back(link_view(drawing, link, trail));
+  for (const Drawing::Box& box : drawing.boxes) boxes.push_back(box_view(table, box, path));
+  for (const Drawing::Link& link : drawing.links) links.push_back(link_view(drawing, link, path));
   const bool partial = drawing.boxes.size() < table.states.size();
   return Value::Object{
       {"margin", diagram_margin},
@@ -96,16 +95,16 @@ Diagrams diagrams_of(const Table& table, std::span<const Finding> findings) {
     return diagrams;
   }
   const Drafter drafter(table);
-  std::vector<Trail> trails;
+  std::vector<FindingPath> paths;
   std::vector<Drawing> drawings;
   for (const Finding& finding : findings)
-    drawings.push_back(drafter.around(trails.emplace_back(drafter.trail_of(finding))));
+    drawings.push_back(drafter.around(paths.emplace_back(drafter.path_of(finding))));
   if (std::optional<Drawing> whole = drafter.whole()) drawings.push_back(std::move(*whole));
   lay_out(drawings);
 
   for (std::size_t index = 0; index < findings.size(); ++index) {
-    if (!trails[index].states.empty())
-      diagrams.paths[index] = diagram_view(table, drawings[index], trails[index]);
+    if (!paths[index].states.empty())
+      diagrams.paths[index] = diagram_view(table, drawings[index], paths[index]);
   }
   if (!drawings.empty() && !drawings.back().size) {
     diagrams.why_none =

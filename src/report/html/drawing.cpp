@@ -50,26 +50,26 @@ std::vector<std::size_t> Drafter::states_named(std::string_view words) const {
   return states;
 }
 
-Trail Drafter::trail_of(const Finding& finding) const {
-  Trail trail{.length = finding.evidence.size()};
+FindingPath Drafter::path_of(const Finding& finding) const {
+  FindingPath path{.length = finding.evidence.size()};
   std::set<std::size_t> seen;
-  for (std::size_t number = trail.length; number > 0; --number) {
+  for (std::size_t number = path.length; number > 0; --number) {
     const StepEvidence& step = finding.evidence[number - 1];
     const std::vector<std::size_t> sources = states_named(step.from);
-    if (number == trail.length) trail.failing = sources;
+    if (number == path.length) path.failing = sources;
     for (const std::size_t from : sources) {
-      if (seen.insert(from).second) trail.states.push_back(from);
-      if (number == trail.length) continue;
+      if (seen.insert(from).second) path.states.push_back(from);
+      if (number == path.length) continue;
       for (const std::size_t to : states_named(step.to)) {
         // A refused call stays where it is without taking the state's loop.
         const auto is_taken = [&](const Arrow* arrow) {
           return arrow->to == to && std::ranges::count(step.events, arrow->label) > 0;
         };
-        if (from != to || std::ranges::any_of(leaving_[from], is_taken)) trail.moves[{from, to}] = number;
+        if (from != to || std::ranges::any_of(leaving_[from], is_taken)) path.moves[{from, to}] = number;
       }
     }
   }
-  return trail;
+  return path;
 }
 
 // The arrows among `states` that touch one of `focus`.
@@ -106,10 +106,10 @@ std::optional<Drawing> Drafter::whole() const {
   return drawing;
 }
 
-Drawing Drafter::around(const Trail& trail) const {
-  constexpr std::size_t most_on_trail = 6;
+Drawing Drafter::around(const FindingPath& path) const {
+  constexpr std::size_t most_on_path = 6;
   if (table_.states.size() <= small_table_states) return *whole();
-  const auto latest = std::span(trail.states).first(std::min(trail.states.size(), most_on_trail));
+  const auto latest = std::span(path.states).first(std::min(path.states.size(), most_on_path));
   const std::set<std::size_t> focus(latest.begin(), latest.end());
   std::set<std::size_t> states = focus;
   for (const std::size_t state : latest) {

@@ -11,7 +11,7 @@
 namespace misstep {
 
 // Where a finding's steps lead in its table. States are indexes in Table::states.
-struct Trail {
+struct FindingPath {
   using Move = std::pair<std::size_t, std::size_t>;
 
   std::vector<std::size_t> states;    // each once, the latest first
@@ -25,11 +25,11 @@ class Drafter {
  public:
   explicit Drafter(const Table& table);
 
-  Trail trail_of(const Finding& finding) const;
+  FindingPath path_of(const Finding& finding) const;
   // Nothing where it would be too large to read.
   std::optional<Drawing> whole() const;
-  // All of a small table; of a larger one, the end of the trail and what lies next to that.
-  Drawing around(const Trail& trail) const;
+  // All of a small table; of a larger one, the end of the path and what lies next to that.
+  Drawing around(const FindingPath& path) const;
 
  private:
   std::vector<std::size_t> states_named(std::string_view words) const;

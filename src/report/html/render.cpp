@@ -57,7 +57,7 @@ std::string render_page(const Value& view) {
   mustache::data data;
   fill(data, view);
   for (const auto& [name, text] : page_parts) {
-    data[std::string("part-") + name] = mustache::partial([text = text] { return std::string(text); });
+    data[std::string("part-") + name] = mustache::partial([part = std::string(text)] { return part; });
   }
   mustache::mustache page(page_template);
   page.set_custom_escape(markup_escaped);

@@ -127,11 +127,11 @@ class FindingPrinter {
     end_paragraph();
   }
 
-  // Those of the failing step. Where it was sent or read again and again, the last tries matter.
+  // Those of the failing step, or of a gauge, which has no steps. Of many tries, the last ones matter.
   void add_exchanges() {
     constexpr std::size_t most_exchanges = 6;
-    if (finding_.evidence.empty()) return;
-    const std::span exchanges(finding_.evidence.back().exchanges);
+    const std::span exchanges(finding_.evidence.empty() ? finding_.preparation
+                                                        : finding_.evidence.back().exchanges);
     for (const ExchangeEvidence& exchange : exchanges.last(std::min(exchanges.size(), most_exchanges))) {
       add_entry(exchange.judged ? "request" : clipped(one_line(exchange.role), label_width - 1),
                 exchange.request);
