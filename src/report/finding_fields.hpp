@@ -10,6 +10,7 @@ namespace misstep {
 
 void fields(MaybeConst<ExchangeEvidence> auto& exchange, auto& field) {
   field("role", exchange.role);
+  field("call", exchange.call);
   field("judged", exchange.judged);
   field("request", exchange.request);
   field("reply", exchange.reply);

@@ -65,7 +65,7 @@ std::string questions_markdown(const Result& result) {
   for (const Question& question : result.questions) {
     out += fmt::format("- What should {} do in {}?\n", code_span(question.event), code_span(question.state));
     for (const auto& [answer, times] : question.answers) {
-      out += fmt::format("  - {}: {}\n", counted(times, "time"), code_span(answer));
+      out += fmt::format("  - {}: {}\n", how_often(times), code_span(answer));
     }
   }
   return out;

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -49,14 +50,15 @@ const Held& present(const Held* held, const char* wanted) {
   return *held;
 }
 
-// Given to a `fields` function, it gathers the fields, but for empty text and false.
+// Given to a `fields` function, it gathers the fields, but for null, empty text and false.
 struct FieldWriter {
   Value::Object members;
 
   template <typename Type>
   void operator()(const char* key, const Type& field) {
     Value value = encoded(field);
-    if (value != Value(false) && value != Value("")) members.emplace_back(key, std::move(value));
+    if (!value.is_null() && value != Value(false) && value != Value(""))
+      members.emplace_back(key, std::move(value));
   }
 };
 
@@ -146,6 +148,12 @@ struct Codec<FaultKind> {
     if (!parsed) throw Malformed{"a kind of finding, such as accepted-invalid"};
     kind = *parsed;
   }
+};
+
+template <typename Item>
+struct Codec<std::optional<Item>> {
+  static Value encode(const std::optional<Item>& item) { return item ? encoded(*item) : Value(); }
+  static void decode(const Value& value, std::optional<Item>& item) { decode_into(value, item.emplace()); }
 };
 
 template <typename Item>

@@ -20,8 +20,8 @@ std::vector<Timeline::Lane> lanes_of(std::span<const StepEvidence> steps) {
                        .to = read_back ? step.exchanges.back().sent : step.ended});
     }
     for (const ExchangeEvidence& exchange : step.exchanges) {
-      lanes.push_back({one_line(exchange.role), exchange.judged ? one_line(exchange.told) : "",
-                       exchange.judged, false, exchange.sent, exchange.received});
+      lanes.push_back({role_of(exchange), exchange.judged ? one_line(exchange.told) : "", exchange.judged,
+                       false, exchange.sent, exchange.received});
     }
   }
   std::ranges::stable_sort(lanes, {}, &Timeline::Lane::from);
@@ -31,7 +31,7 @@ std::vector<Timeline::Lane> lanes_of(std::span<const StepEvidence> steps) {
 }  // namespace
 
 std::string Timeline::Lane::times() const {
-  return roughly(from) + " to " + roughly(to);
+  return "at " + roughly(from) + " for " + roughly(to - from);
 }
 
 Timeline timeline_of(const Finding& finding, std::size_t most_lanes) {

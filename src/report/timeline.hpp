@@ -17,7 +17,7 @@ struct Timeline {
     Duration from{};  // from the start of the first lane
     Duration to{};
 
-    std::string times() const;  // "0.5ms to 5ms"
+    std::string times() const;  // "at 0.5ms for 4.5ms"
   };
 
   std::vector<Lane> lanes;

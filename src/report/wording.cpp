@@ -102,6 +102,10 @@ std::string counted(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
+std::string how_often(std::uint64_t times) {
+  return times == 1 ? "once" : counted(times, "time");
+}
+
 std::string roughly(Duration duration) {
   using namespace std::chrono_literals;
   static constexpr std::array<Duration, 7> grains{1min, 1s, 100ms, 1ms, 100us, 10us, 1us};
@@ -130,8 +134,12 @@ std::string track_record(const Finding& finding) {
   } else if (!finding.shrunk && finding.original_length > 1) {
     parts.emplace_back("not fully shrunk");
   }
-  if (finding.seen > 1) parts.push_back("seen " + counted(finding.seen, "time"));
+  if (finding.seen > 1) parts.push_back("seen " + how_often(finding.seen));
   return joined(parts, ", ");
+}
+
+std::string role_of(const ExchangeEvidence& exchange) {
+  return (exchange.call ? fmt::format("call {}: ", *exchange.call) : "") + one_line(exchange.role);
 }
 
 std::string place_of(const ModelLine& line) {

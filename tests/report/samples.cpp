@@ -58,8 +58,8 @@ Finding race_finding() {
       "",
       2ms,
       9ms,
-      {{"refund", true, request, "200 {}", "accepted", 2000us, 6100us},
-       {"refund", true, request, "200 {}", "accepted", 2500us, 7000us},
+      {{"refund", true, request, "200 {}", "accepted", 2000us, 6100us, 1},
+       {"refund", true, request, "200 {}", "accepted", 2500us, 7000us, 2},
        {"observe", false, "GET /orders/7", R"(200 {"refunded":200})", "accepted", 7100us, 8ms}}};
   return {
       .id = "paid-refund-not-linearizable",
@@ -69,8 +69,8 @@ Finding race_finding() {
       .steps = Value::List{"pay", Value::Object{{"race", Value::List{"refund", "refund"}}}},
       .expected = "one accepted, and the other refused",
       .actual = "both accepted",
-      .reasons = {"first then second: the second would be refused in refunded",
-                  "second then first: the first would be refused in refunded"},
+      .reasons = {"1 then 2: call 2 would be refused in refunded",
+                  "2 then 1: call 1 would be refused in refunded"},
       .model_line = {"models/order.yaml", 6, "  paid: {ship: shipped, cancel: cancelled, refund: refunded}"},
       .evidence = {call("pay", "created", "paid"), race},
       .shrunk = true,

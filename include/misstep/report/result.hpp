@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct ExchangeEvidence {
   std::string told;  // "accepted", "refused", "busy", "unknown", "broken off" and so on
   Duration sent{};   // from the start of the sequence
   Duration received{};
+  std::optional<std::size_t> call;  // in a race: which of its calls, from 1, as the reasons count them
 };
 
 struct StepEvidence {

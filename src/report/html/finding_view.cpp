@@ -13,7 +13,7 @@ namespace misstep {
 namespace {
 
 Value exchange_view(const ExchangeEvidence& exchange) {
-  return Value::Object{{"role", exchange.role},
+  return Value::Object{{"role", role_of(exchange)},
                        {"told", exchange.told},
                        {"took", roughly(std::max(exchange.received - exchange.sent, Duration::zero()))},
                        {"request", exchange.request},

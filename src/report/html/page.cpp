@@ -34,7 +34,7 @@ Value coverage_view(const Result& result) {
 
 Value questions_view(const std::vector<Question>& questions) {
   const auto answer_view = [](const auto& answer) {
-    return Value::Object{{"answer", answer.first}, {"times", counted(answer.second, "time")}};
+    return Value::Object{{"answer", answer.first}, {"times", how_often(answer.second)}};
   };
   return list_of(questions, [&](const Question& question) {
     return Value::Object{{"number", &question - questions.data()},

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -90,8 +91,12 @@ class FindingPrinter {
   void add_reasons() {
     constexpr std::size_t most_reasons = 8;
     const std::vector<std::string>& reasons = finding_.reasons;
+    const char* label = "because";
     for (std::size_t index = 0; index < std::min(reasons.size(), most_reasons); ++index) {
-      add_entry(index == 0 ? "because" : "", reasons[index]);
+      const char* bullet = "- ";
+      for (const std::string& line : wrapped(printable(reasons[index]), style_.columns - margin - 2)) {
+        add_labelled(std::exchange(label, ""), std::exchange(bullet, "  ") + line);
+      }
     }
     if (reasons.size() > most_reasons)
       add_entry("", "… " + counted(reasons.size() - most_reasons, "more reason"), Ink::faint);
@@ -133,8 +138,10 @@ class FindingPrinter {
     const std::span exchanges(finding_.evidence.empty() ? finding_.preparation
                                                         : finding_.evidence.back().exchanges);
     for (const ExchangeEvidence& exchange : exchanges.last(std::min(exchanges.size(), most_exchanges))) {
-      add_entry(exchange.judged ? "request" : clipped(one_line(exchange.role), label_width - 1),
-                exchange.request);
+      const std::string label = exchange.call     ? fmt::format("call {}", *exchange.call)
+                                : exchange.judged ? "request"
+                                                  : one_line(exchange.role);
+      add_entry(clipped(label, label_width - 1), exchange.request);
       add_entry("reply", exchange.reply.empty() ? "(" + exchange.told + ")" : exchange.reply);
       end_paragraph();
     }

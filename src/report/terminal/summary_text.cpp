@@ -52,8 +52,8 @@ std::string questions_paragraph(const Result& result, const TerminalStyle& style
                               inked(place_of(question.model_line), Ink::faint, style)));
     if (question.answers.empty()) add_line(out, "      not reached");
     for (const auto& [answer, times] : question.answers) {
-      add_line(out, fmt::format("      {} ({})", clipped(one_line(answer), style.columns - 24),
-                                counted(times, "time")));
+      add_line(out,
+               fmt::format("      {} ({})", clipped(one_line(answer), style.columns - 24), how_often(times)));
     }
   });
 }
@@ -71,7 +71,7 @@ std::string findings_paragraph(const Result& result, const TerminalStyle& style)
   const std::size_t id_width = widest(result.findings, &Finding::id);
   return listed(result.findings, "more finding", [&](std::string& out, const Finding& finding) {
     const std::string facts = fmt::format("{}, seen {}{}", counted(finding.evidence.size(), "step"),
-                                          counted(finding.seen, "time"), finding.known ? ", known" : "");
+                                          how_often(finding.seen), finding.known ? ", known" : "");
     add_line(out, fmt::format("  {} {}  {}", inked("✗", finding.known ? Ink::yellow : Ink::red, style),
                               left_aligned(finding.id, id_width), inked(facts, Ink::faint, style)));
   });

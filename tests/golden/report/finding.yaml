@@ -19,9 +19,7 @@ reproduced: [7, 20]
 shrunk: true
 original_length: 2
 
-reasons:
-  - "first then second: the second would be refused in refunded"
-  - "second then first: the first would be refused in refunded"
+reasons: ["1 then 2: call 2 would be refused in refunded", "2 then 1: call 1 would be refused in refunded"]
 evidence:
   - step: pay
     kind: call
@@ -46,6 +44,7 @@ evidence:
     ended: 9ms
     exchanges:
       - role: refund
+        call: 1
         judged: true
         request: |-
           POST /orders/7/refund
@@ -57,6 +56,7 @@ evidence:
         sent: 2ms
         received: 6.1ms
       - role: refund
+        call: 2
         judged: true
         request: |-
           POST /orders/7/refund

@@ -33,9 +33,9 @@
 
   expected  &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
   actual    &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
-  because   &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
+  because   - &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
 
-  timeline  &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]…  ├──────────┤  0s to 1ms  &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
+  timeline  &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]…  ├──────────┤  at 0s for 1ms  &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
 
   request   &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
   reply     &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http://b)
@@ -69,13 +69,13 @@
   pairs (1-switch)       3 of 5  ━━━━━━━━━━━━╌╌╌╌╌╌╌╌  60%
 
   ? What should &#39;cancel&#39; do in &#39;shipped&#39;?  models/order.yaml:7
-      &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http:… (1 time)
+      &lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;]]&gt; ``` &quot;&#39;&amp;amp; {{id}} \x1b[2J\xff [a](http:… (once)
       accepted, state cancelled (3 times)
-      refused (1 time)
+      refused (once)
 
   ✗ delivered-cancel-accepted-invalid  4 steps, seen 12 times
   ✗ hostile                            4 steps, seen 12 times
-  ✗ paid-after-30m-timer-early         2 steps, seen 1 time, known
+  ✗ paid-after-30m-timer-early         2 steps, seen once, known
 
   ! The target was down for 700ms from 2027-01-02T03:04:07Z: connection refused.
   ! 2 sequences could not be judged to the end.

@@ -11,9 +11,9 @@
   expected  state paid
   actual    state cancelled
 
-  timeline  pay       │                                         0s to 1ms       accepted
-            wait 29m  ├┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┤  1ms to 291ms
-            observe                                          │  291ms to 294ms
+  timeline  pay       │                                         at 0s for 1ms     accepted
+            wait 29m  ├┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┤  at 1ms for 290ms
+            observe                                          │  at 291ms for 3ms
 
   observe   GET /orders/7
   reply     200 {&quot;state&quot;:&quot;cancelled&quot;}
