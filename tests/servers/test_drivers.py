@@ -1,7 +1,6 @@
 """The drivers through the program: the exec examples, HTTP/2, and targets that misbehave."""
 
 import socketserver
-import subprocess
 import threading
 import unittest
 
@@ -89,19 +88,24 @@ class Https(ServerTest):
     """WebDAV on an nginx that takes only HTTP/2, and only with a client certificate."""
 
     def fuzz_with(self, tls, exits):
-        subprocess.run("openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout key.pem -out cert.pem "
-                       "-addext subjectAltName=IP:127.0.0.1".split(), cwd=self.folder, check=True, capture_output=True)
+        self.make_certificate()
         port = self.nginx({" reuseport;": """ ssl http2;
             ssl_protocols TLSv1.3; ssl_certificate cert.pem; ssl_certificate_key key.pem;
             ssl_client_certificate cert.pem; ssl_verify_client on;
             if ($server_protocol != HTTP/2.0) { return 505; }""", "worker_processes 2": "worker_processes 1"})
-        config = self.write("config.yaml", f"extends: {ROOT}/configs/webdav-resource.yaml\ntls: {tls}\n")
+        config = self.write("config.yaml", f"extends: {ROOT}/configs/webdav-resource.yaml\ntls: {tls}\n" + """
+model: {states: {absent: {put: file}, file: {put: file, delete: absent}}}
+events:
+  put: {send: "PUT /{{unique}}/it", body: some text}
+  delete: DELETE /{{unique}}/it
+names: {200: file, 404: absent}
+""")
         return self.fuzz(config, f"https://127.0.0.1:{port}", "--max-requests", 2000, exits=exits)
 
-    def test_races_and_interrupts_over_http2_add_no_finding(self):
-        found = self.fuzz_with("{ca: cert.pem, cert: cert.pem, key: key.pem}", exits=1)
-        self.assertIn(["make collection", "move collection onto itself"], found)
-        self.assertEqual([step for steps in found for step in steps if "(" in step], [])
+    def test_interrupts_over_http2_harm_no_other_sequence(self):
+        self.assertEqual(self.fuzz_with("{ca: cert.pem, cert: cert.pem, key: key.pem}", exits=0), [])
+        self.assert_covered("valid", "invalid", "raced", "interrupted")
+        self.assertEqual(self.report()["outages"], [])
 
     def test_an_untrusted_certificate_is_explained(self):
         self.fuzz_with("{cert: cert.pem, key: key.pem}", exits=3)

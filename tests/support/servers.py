@@ -67,9 +67,14 @@ class ServerTest(ProductTest):
             covered, total = self.report()["coverage"][kind]
             self.assertEqual(covered, total, f"coverage of {kind}")
 
-    def redis(self):
+    def make_certificate(self):
+        """Writes cert.pem and key.pem, which serve as the server's, the client's and the authority's."""
+        subprocess.run("openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout key.pem -out cert.pem "
+                       "-addext subjectAltName=IP:127.0.0.1".split(), cwd=self.folder, check=True, capture_output=True)
+
+    def redis(self, *options):
         port = free_port()
-        self.serve(port, "redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "")
+        self.serve(port, "redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", *options)
         return f"tcp://127.0.0.1:{port}"
 
     def beanstalkd(self):
