@@ -43,7 +43,7 @@ Case* Casebook::match(const Trial& trial, bool closed_only) {
   // Where a wrong step shows at once, a sequence that got past a cause did not fail of it.
   const std::vector<Cause> touched = cases_.empty() ? std::vector<Cause>() : items_touched(*config_.model, trial);
   for (Case& each : cases_) {
-    if (each.cause && (delayed_ || each.cause->kind != Step::Kind::call) && holds_cause(touched, *each.cause)) return &each;
+    if (each.cause && (delayed_ || !plain || each.cause->kind != Step::Kind::call) && holds_cause(touched, *each.cause)) return &each;
   }
   return nullptr;
 }

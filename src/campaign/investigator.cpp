@@ -149,7 +149,7 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
     if (other.closed) options.other_findings.push_back(other.trial.signature);
   }
   Conviction conviction = co_await replayer_.shrink(std::move(trace), std::move(options));
-  if (!is_plain(subject.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
+  if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
   subject.trial = conviction.trial;
   if (merge_into_earlier(subject, &conviction)) co_return;
   subject.closed = true;
@@ -169,7 +169,6 @@ bool Investigator::merge_into_earlier(Case& subject, const Conviction* convictio
     hooks_.avoid({Step::Kind::call, lead_up.back(), {lead_up.begin(), lead_up.end() - 1}});
   }
   if (earlier == nullptr) return false;
-  std::ranges::copy(subject.special_aliases, std::back_inserter(earlier->special_aliases));
   Finding finding = *subject.finding;
   casebook_.drop(subject);
   if (earlier->finding) {

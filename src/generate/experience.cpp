@@ -103,22 +103,22 @@ void Experience::set_open_pairs() {
   }
 }
 
-double Experience::gain(const Configuration& from, const Edge& edge, const Trail& trail, const Recent& recent) const {
+double Experience::gain(const Configuration& from, const Edge& edge, const Footprints& footprints, const Recent& recent) const {
   const Known& known = items_[edge.item];
   const double untried = known.covered ? 0 : known.cell_worth * fading(known.attempts) * fading(known.attempts);
   if (edge.effect == Effect::unclear) return known.cell_worth * fading(known.attempts) * fading(known.attempts) / 2;
 
   const Causes& causes = causes_[known.causes];
-  double pairs = prior::earlier_cause * static_cast<double>((trail.seen & ~causes.after).count());
+  double pairs = prior::earlier_cause * static_cast<double>((footprints.seen & ~causes.after).count());
   if (edge.effect == Effect::accept) {
-    pairs += prior::missing_cause * static_cast<double>((transitions_ & ~trail.seen & ~causes.without).count());
+    pairs += prior::missing_cause * static_cast<double>((transitions_ & ~footprints.seen & ~causes.without).count());
   }
   double gain = untried + pairs * known.pair_worth + novelty(from, edge, recent);
-  if (!trail.seen[bit_of(edge.item)]) {
+  if (!footprints.seen[bit_of(edge.item)]) {
     gain += prior::preparation * prior::earlier_cause * std::max(0.0F, known.open_pairs) * fading(known.fruitless);
   }
   const Layout::Item& item = layout_.items()[edge.item];
-  gain += known.ladder.gain(item.from != item.to ? trail.count_of(edge.item) : recent.previous == edge.item ? recent.streak : 0);
+  gain += known.ladder.gain(item.from != item.to ? footprints.count_of(edge.item) : recent.previous == edge.item ? recent.streak : 0);
   return gain * known.emphasis;
 }
 
@@ -138,21 +138,21 @@ bool Experience::is_tried(const Edge& edge) const {
   return edge.call.arguments.empty() ? items_[edge.item].attempts > 0 : has(arguments_key(edge));
 }
 
-void Experience::record(const Configuration& from, const Edge& edge, Trail& trail) {
+void Experience::record(const Configuration& from, const Edge& edge, Footprints& footprints) {
   Known& known = items_[edge.item];
   const Layout::Item& item = layout_.items()[edge.item];
   if (known.attempts++ == fewest_attempts_[item.from]) {
     fewest_attempts_[item.from] =
         std::ranges::min(layout_.items_of(item.from) | std::views::transform([&](ItemId each) { return items_[each].attempts; }));
   }
-  record_novelty(from, edge, trail.recent);
-  record_pairs(edge.item, trail);
-  trail.recent = trail.recent.after(edge.item, edge.effect == Effect::accept);
+  record_novelty(from, edge, footprints.recent);
+  record_pairs(edge.item, footprints);
+  footprints.recent = footprints.recent.after(edge.item, edge.effect == Effect::accept);
   if (item.from == item.to) {
-    known.ladder.record(trail.recent.streak);
+    known.ladder.record(footprints.recent.streak);
   } else {
-    if (trail.counts.size() <= index_of(edge.item)) trail.counts.resize(index_of(edge.item) + 1);
-    known.ladder.record(++trail.counts[index_of(edge.item)]);
+    if (footprints.counts.size() <= index_of(edge.item)) footprints.counts.resize(index_of(edge.item) + 1);
+    known.ladder.record(++footprints.counts[index_of(edge.item)]);
   }
   highest_level_ = std::max<std::size_t>(highest_level_, known.ladder.target);
 }
@@ -168,14 +168,14 @@ void Experience::record_novelty(const Configuration& from, const Edge& edge, con
   if ((new_arguments || new_configuration) && variants < UINT16_MAX) ++variants;
 }
 
-void Experience::record_pairs(ItemId item, Trail& trail) {
+void Experience::record_pairs(ItemId item, Footprints& footprints) {
   Known& known = items_[item];
   if (known.causes == 0) {
     known.causes = static_cast<std::uint32_t>(causes_.size());
     causes_.emplace_back();
   }
   Causes& causes = causes_[known.causes];
-  const ItemBits fresh = trail.seen & ~causes.after;
+  const ItemBits fresh = footprints.seen & ~causes.after;
   if (items_.size() <= fresh.size() && fresh.any()) {
     for (const ItemId earlier : items_.ids()) {
       if (!fresh[index_of(earlier)]) continue;
@@ -183,10 +183,10 @@ void Experience::record_pairs(ItemId item, Trail& trail) {
       items_[earlier].fruitless = 0;
     }
   }
-  causes.after |= trail.seen;
-  causes.without |= ~trail.seen;
-  if (!trail.seen[bit_of(item)] && known.fruitless < UINT16_MAX) ++known.fruitless;
-  trail.seen.set(bit_of(item));
+  causes.after |= footprints.seen;
+  causes.without |= ~footprints.seen;
+  if (!footprints.seen[bit_of(item)] && known.fruitless < UINT16_MAX) ++known.fruitless;
+  footprints.seen.set(bit_of(item));
 }
 
 bool Experience::insert(std::uint64_t key) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "trail.hpp"
+#include "footprints.hpp"
 #include "layout.hpp"
 #include "misstep/generate/search.hpp"
 
@@ -14,9 +14,9 @@ class Experience {
   Experience(const Model& model, const Layout& layout, const Abilities& abilities, std::uint64_t seed);
 
   // The share of all faults that taking `edge` from `from` would be the first to expose, or prepares for.
-  double gain(const Configuration& from, const Edge& edge, const Trail& trail, const Recent& recent) const;
+  double gain(const Configuration& from, const Edge& edge, const Footprints& footprints, const Recent& recent) const;
   // Done as the step is sent, so that sequences side by side do not all go for the same thing.
-  void record(const Configuration& from, const Edge& edge, Trail& trail);
+  void record(const Configuration& from, const Edge& edge, Footprints& footprints);
   // With these very arguments.
   bool is_tried(const Edge& edge) const;
   void record_covered(ItemId item) { items_[item].covered = true; }
@@ -63,7 +63,7 @@ class Experience {
   void set_open_pairs();
   double novelty(const Configuration& from, const Edge& edge, const Recent& recent) const;
   void record_novelty(const Configuration& from, const Edge& edge, const Recent& recent);
-  void record_pairs(ItemId item, Trail& trail);
+  void record_pairs(ItemId item, Footprints& footprints);
   bool has(std::uint64_t key) const { return tried_[key % tried_.size()]; }
   bool insert(std::uint64_t key);
 

@@ -40,7 +40,7 @@ std::optional<Step> Explorer::next(const Situation& situation) {
 
   const Configuration& from = space().configuration(node());
   const bool is_known = territory_.experience.is_tried(edge);
-  territory_.experience.record(from, edge, trail_);
+  territory_.experience.record(from, edge, footprints_);
   shadows_.follow(space(), edge);
   Step step = take(edge, situation);
   // Boundary values come first; after them, any value is as good as another.
@@ -61,14 +61,14 @@ Path Explorer::choose() {
     const Edge* edge = --wandering_ > 0 ? random_edge() : nullptr;
     return edge != nullptr ? Path{edge} : Path{};
   }
-  Scout scout(territory_, *this, trail_, &shadows_, 0);
+  Scout scout(territory_, *this, footprints_, &shadows_, 0);
   Journey journey = scout.best_stay(node());
   if (journey.rate >= going_rate_) return std::move(journey.path);
   journey = scout.best_from(node());
   going_rate_ = journey.rate;
 
   if (journey.rate < prior::restart * territory_.fresh_rate || steps_ == 0) {
-    const Trail none;
+    const Footprints none;
     Journey fresh = Scout(territory_, *this, none, nullptr, territory_.abilities.sequence_cost).best_from(space().starts().front());
     territory_.fresh_rate = fresh.rate;
     if (steps_ > 0 && journey.rate < prior::restart * fresh.rate) return {};
@@ -87,7 +87,7 @@ const Edge* Explorer::random_edge() {
   Dice& dice = territory_.dice;
   const std::span<const Edge> edges = space().edges(node());
   const std::span<const Edge* const> moves = space().moves(node());
-  const auto again = std::ranges::find(edges, trail_.recent.previous, &Edge::item);
+  const auto again = std::ranges::find(edges, footprints_.recent.previous, &Edge::item);
   const bool repeats = again != edges.end() && territory_.abilities.mix.repeat > 0 && dice.chance(0.2);
   if (repeats && may_take(node(), *again)) return &*again;
   for (int tries = 0; tries < 16 && !edges.empty(); ++tries) {

@@ -16,7 +16,7 @@ class Explorer final : public Walker {
   Path choose();
   const Edge* random_edge();
 
-  Trail trail_;
+  Footprints footprints_;
   Shadows shadows_;
   Path ahead_;  // the next edge is last
   std::size_t steps_ = 0;

@@ -25,13 +25,18 @@ class RaceProbe final : public Probe {
       std::ranges::rotate(calls, calls.begin() + static_cast<std::ptrdiff_t>(territory_.dice.below(std::max<std::size_t>(1, calls.size()))));
       for (const Edge* rival : calls) {
         const auto is_like = [&](const Call& known) { return known.event == rival->call.event && known.entity == rival->call.entity; };
-        if (may_race(*rival) && std::ranges::none_of(rivals, is_like)) rivals.push_back(rival->call);
+        if (may_race(*rival) && !is_avoided_after(edge, rival->call) && !is_avoided_after(*rival, edge.call) && std::ranges::none_of(rivals, is_like)) rivals.push_back(rival->call);
       }
     }
     std::ranges::sort(rivals.begin() + 1, rivals.end(), {}, [&](const Call& call) {
       return std::tuple(call.event != edge.call.event, call.entity, call.event);
     });
     return rivals;
+  }
+
+  bool is_avoided_after(const Edge& first, const Call& second) const {
+    const Edge* then = space().edge_of(first.to, second);
+    return then != nullptr && is_avoided(then->item, Step::Kind::call);
   }
 
   // A call that is avoided here would fail by itself.

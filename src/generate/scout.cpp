@@ -7,7 +7,7 @@
 namespace misstep {
 
 double Scout::gain_of(const Way& way, const Edge& edge) const {
-  double gain = territory_.experience.gain(walker_.space().configuration(way.node), edge, trail_, way.recent);
+  double gain = territory_.experience.gain(walker_.space().configuration(way.node), edge, footprints_, way.recent);
   if (!territory_.hidden_targets.exist()) return gain;
   gain += territory_.hidden_targets.gain(edge.item);
   return way.via == nullptr && shadows_ != nullptr ? std::max(gain / 8, gain + shadows_->gain(walker_.space(), edge)) : gain;
@@ -54,7 +54,7 @@ void Scout::consider_stays(std::size_t index) {
 }
 
 void Scout::start_at(NodeId node) {
-  ways_.assign(1, {.node = node, .recent = trail_.recent, .cost = start_cost_});
+  ways_.assign(1, {.node = node, .recent = footprints_.recent, .cost = start_cost_});
 }
 
 // Gives whether that was all there is.

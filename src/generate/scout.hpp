@@ -14,8 +14,8 @@ struct Journey {
 class Scout {
  public:
   // `shadows` is null for an entity that is not yet made, and `start_cost` is then the price of making it.
-  Scout(Territory& territory, const Walker& walker, const Trail& trail, const Shadows* shadows, double start_cost)
-      : territory_(territory), walker_(walker), trail_(trail), shadows_(shadows), start_cost_(start_cost) {}
+  Scout(Territory& territory, const Walker& walker, const Footprints& footprints, const Shadows* shadows, double start_cost)
+      : territory_(territory), walker_(walker), footprints_(footprints), shadows_(shadows), start_cost_(start_cost) {}
 
   // The best single step that stays at the node.
   Journey best_stay(NodeId node);
@@ -43,7 +43,7 @@ class Scout {
 
   Territory& territory_;
   const Walker& walker_;
-  const Trail& trail_;
+  const Footprints& footprints_;
   const Shadows* shadows_;
   double start_cost_;
   std::vector<Way> ways_;

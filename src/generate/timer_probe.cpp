@@ -78,6 +78,7 @@ class TimerProbe final : public Probe {
     if (visibility.observes && !visibility.delayed) return;
     if (before && territory_.dice.chance(0.5)) return;  // the event may well stop the timer
     const Path test = telling_apart(space(), visibility, before ? from_ : timer_.to, before ? timer_.to : from_);
+    if (std::ranges::any_of(test, [&](const Edge* edge) { return is_avoided(edge->item, Step::Kind::call); })) return;
     for (const Edge* edge : test) intend(Step::of(edge->call));
   }
 

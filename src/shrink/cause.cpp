@@ -32,6 +32,9 @@ std::vector<Cause> items_touched(const Model& model, const Trial& trial) {
     for (const Call& call : step.calls) {
       const Edge edge = step.calls.size() == 1 ? route[index].edge : navigator.leg_of(route[index].from, call).edge;
       touched.push_back({step.kind, edge.item, {}});
+      for (const Call& rival : step.calls) {  // which may have come second
+        if (&rival != &call) touched.push_back({Step::Kind::call, navigator.leg_of(edge.to, rival).edge.item, {}});
+      }
     }
   }
   return touched;

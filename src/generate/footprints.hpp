@@ -32,7 +32,7 @@ struct Recent {
 };
 
 // What one sequence has done to its entities.
-struct Trail {
+struct Footprints {
   Recent recent;
   ItemBits seen;
   std::vector<std::uint16_t> counts;  // by transition; grown as needed
