@@ -88,13 +88,14 @@ Chart coverage_chart(const Result& result) {
   return {"Coverage", "% of all kinds together", {covered}};
 }
 
-// Each rate is drawn level across the interval that it was measured over.
+// Each rate is drawn level across the interval that it was measured over. A very short one would be noise.
 Chart throughput_chart(const Result& result) {
+  const Duration shortest = result.samples.back().at / 100;
   Series rate;
   Duration since{};
   std::uint64_t before = 0;
   for (const Sample& sample : result.samples) {
-    if (sample.at <= since || sample.requests < before) continue;
+    if (sample.at <= since + shortest || sample.requests < before) continue;
     const double per_second = static_cast<double>(sample.requests - before) / in_seconds(sample.at - since);
     rate.points.insert(rate.points.end(),
                        {{in_seconds(since), per_second}, {in_seconds(sample.at), per_second}});
