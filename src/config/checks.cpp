@@ -127,7 +127,7 @@ void warn_of_idle_keys(ConfigReading& reading) {
   const bool not_socket = reading.target_known && !config.endpoint.is_socket();
   for (const char* key : {"frame", "greeting", "connect"})
     warn(key, not_socket, "the target is not a socket");
-  warn("headers", reading.target_known && !config.endpoint.is_http(), "the target does not speak HTTP");
+  warn("headers", reading.target_known && config.endpoint.is_socket(), "the target does not speak HTTP");
   warn("expired", config.login.empty(), "there is no 'login'");
   warn("settle", config.observe.empty(), "there is no 'observe'");
   warn("pool",

@@ -149,21 +149,10 @@ std::string filled_body(const RequestSpec& spec, const Scope& scope) {
   return spec.body ? filled(*spec.body, scope) : std::string();
 }
 
-// A user cannot write the line break after JSON, or its length before it, so it is framed as replies are.
-std::string framed_json(const RequestSpec& spec, std::string json) {
-  if (spec.frame.kind != Frame::Kind::u16 && spec.frame.kind != Frame::Kind::u32)
-    return std::move(json) + '\n';
-  const std::size_t width = spec.frame.kind == Frame::Kind::u16 ? 2 : 4;
-  if (json.size() >> (8 * width) != 0) throw Unsendable(spec.location, "the JSON is too long for its frame");
-  std::string length;
-  for (std::size_t byte = width; byte-- > 0;) length += static_cast<char>(json.size() >> (8 * byte));
-  return length + json;
-}
-
 std::string socket_bytes(const RequestSpec& spec, const Scope& scope) {
   std::string bytes = filled(spec.send, scope, "\r\n");
   if (spec.hex) bytes.insert(0, filled_hex(spec, scope));
-  if (spec.json) bytes += framed_json(spec, filled_json(*spec.json, scope));
+  if (spec.json) bytes += filled_json(*spec.json, scope) + (spec.frame_has_length() ? "" : "\n");
   if (spec.body) bytes += filled(*spec.body, scope);
   return bytes;
 }
@@ -175,9 +164,6 @@ void fill_http(Request& request, const RequestSpec& spec, const Config& config, 
     refuse_to_send(*computed, "is not an HTTP method");
   }
   request.url = filled_url(spec.send, config, scope);
-  request.headers.reserve(spec.headers.size());
-  for (const auto& [name, value] : spec.headers)
-    request.headers.emplace_back(name, filled(value, scope, line_breaks));
   request.body = spec.hex ? filled_hex(spec, scope) : filled_body(spec, scope);
 }
 
@@ -199,6 +185,9 @@ Request render(const RequestSpec& spec, const RequestContext& context) {
     request.send = filled(spec.send, scope);
     request.body = filled_body(spec, scope);
   }
+  request.headers.reserve(spec.headers.size());
+  for (const auto& [name, value] : spec.headers)
+    request.headers.emplace_back(name, filled(value, scope, line_breaks));
   return request;
 }
 

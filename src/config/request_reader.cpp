@@ -37,8 +37,8 @@ std::string misfit(std::string_view key, const RequestPlace& place, const Config
   }
   if (!reading.target_known) return {};
   if (for_sockets && !endpoint.is_socket()) return "the target is not a socket";
-  if (is_one_of(key, {"form", "headers"}) && !endpoint.is_http()) return "the target does not speak HTTP";
-  if (is_one_of(key, {"body", "hex"}) && endpoint.scheme == Endpoint::Scheme::exec)
+  if (is_one_of(key, {"form", "headers"}) && endpoint.is_socket()) return "the target does not speak HTTP";
+  if (is_one_of(key, {"form", "body", "hex"}) && endpoint.scheme == Endpoint::Scheme::exec)
     return "a driver takes 'send' and 'json'";
   return {};
 }
@@ -116,7 +116,8 @@ void RequestReader::read_options(const YamlNode& node, RequestSpec& spec) {
 
 NamedTemplates RequestReader::headers_for(const RequestPlace& place, const RequestSpec& spec) {
   HeaderEdits edits;
-  if (spec.json) apply_edit(edits, {"Content-Type", Template::constant("application/json")});
+  if (spec.json && reading_.config.endpoint.is_http())
+    apply_edit(edits, {"Content-Type", Template::constant("application/json")});
   if (spec.form) apply_edit(edits, {"Content-Type", Template::constant("application/x-www-form-urlencoded")});
   const auto lacks_a_value = [&](const Template::Part& part) {
     return part.placeholder && availability_.lack(*part.placeholder, place);
@@ -156,7 +157,7 @@ RequestSpec RequestReader::read_one(const RequestPlace& place) {
   check_keys(place);
   read_options(*place.node, spec);
   read_payload(reading_, place, spec);
-  if (endpoint.is_http() && spec.command.empty()) spec.headers = headers_for(place, spec);
+  if (!endpoint.is_socket() && spec.command.empty()) spec.headers = headers_for(place, spec);
   rules_.read(place, spec);
   for (const Expression* placeholder : spec.placeholders()) {
     if (auto lack = availability_.lack(*placeholder, place)) reading_.diagnostics.add(std::move(*lack));
@@ -167,8 +168,8 @@ RequestSpec RequestReader::read_one(const RequestPlace& place) {
     const bool sends = !spec.send.text.empty() || spec.hex || spec.json || spec.body;
     spec.awaits_push = !sends && !spec.close && spec.replies > 0 && place.stage != Stage::greeting;
     endpoint.reads_pushed = endpoint.reads_pushed || spec.awaits_push;
-    if (spec.uses("status") || spec.uses("header")) {
-      reading_.diagnostics.error(spec.location, "a socket's reply has no 'status' and no 'header'",
+    if ((spec.uses("status") && spec.frame.kind != Frame::Kind::smtp) || spec.uses("header")) {
+      reading_.diagnostics.error(spec.location, "this socket's reply has no 'status' and no 'header'",
                                  "read it with body, json, match() or matches()");
     }
   }

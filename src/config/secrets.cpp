@@ -156,7 +156,8 @@ std::string Secrets::show(const Request& request) const {
 std::string Secrets::show(const Reply& reply) const {
   if (reply.fate != Fate::answered)
     return show_text("(" + (reply.problem.empty() ? "no reply" : reply.problem) + ")");
-  if (config_.endpoint.is_socket() && reply.status == 0) return show_text(reply.body);
+  const bool of_a_command = !reply.headers.empty() || (reply.body.empty() && reply.status != 0);
+  if (config_.endpoint.is_socket() && !of_a_command) return show_text(reply.body);
   Headers headers = reply.headers;
   std::erase_if(headers, says_nothing_of_the_reply);
   const std::string head = show_text(std::to_string(reply.status) + show_headers(headers));

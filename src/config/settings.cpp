@@ -155,8 +155,10 @@ void read_state_names(ConfigReading& reading) {
   if (const YamlNode* node = given(reading.top, "names");
       node != nullptr && expect_map(*node, "names", reading.diagnostics)) {
     const StateNames own_names(model, {});
-    for (const YamlEntry& entry : node->entries)
+    for (const YamlEntry& entry : node->entries) {
       words.emplace_back(entry.key, states_named(reading, own_names, entry.node));
+      if (entry.node.is_scalar()) reading.config.state_of_word[folded(entry.key)] = entry.node.text;
+    }
   }
   reading.config.names = std::make_shared<const StateNames>(model, words);
 }

@@ -78,6 +78,15 @@ std::vector<StateId> StateNames::states_of(const Value& word) const {
   return alike != folded_.end() ? alike->second : std::vector<StateId>();
 }
 
+std::vector<std::string> StateNames::words_for(StateId state) const {
+  std::vector<std::string> words;
+  for (const auto& [word, states] : folded_) {
+    if (std::ranges::binary_search(states, state)) words.push_back(word);
+  }
+  std::ranges::sort(words);
+  return words;
+}
+
 Indexed<StateId, std::uint32_t> state_looks(const Config& config) {
   const bool read = reads_the_state(config.observe) ||
                     std::ranges::any_of(config.events, reads_the_state, &EventBinding::requests);

@@ -5,14 +5,6 @@
 namespace misstep {
 namespace {
 
-constexpr std::array<std::pair<std::optional<Expression> Telling::*, Told>, 6> tests_in_order{
-    {{&Telling::expired, Told::expired},
-     {&Telling::busy, Told::busy},
-     {&Telling::unknown, Told::unknown},
-     {&Telling::error, Told::error},
-     {&Telling::accepted, Told::accepted},
-     {&Telling::refused, Told::refused}}};
-
 bool holds_for(const Expression& test, const ReplyScope& reply) try {
   return test.holds(reply);
 } catch (const InputError&) {
@@ -20,7 +12,7 @@ bool holds_for(const Expression& test, const ReplyScope& reply) try {
 }
 
 Told tell_answer(const Telling& telling, const ReplyScope& reply) {
-  for (const auto& [test, told] : tests_in_order) {
+  for (const auto& [test, told] : telling_order) {
     if (telling.*test && holds_for(*(telling.*test), reply)) return told;
   }
   return !telling.accepted ? Told::accepted : !telling.refused ? Told::refused : Told::unmatched;
@@ -28,7 +20,7 @@ Told tell_answer(const Telling& telling, const ReplyScope& reply) {
 
 // `not matches('^ERR')` holds for a dropped connection too, so only a test that names `closed` is asked.
 Told tell_close(const Telling& telling, const ReplyScope& reply) {
-  for (const auto& [test, told] : tests_in_order) {
+  for (const auto& [test, told] : telling_order) {
     if (telling.*test && (telling.*test)->uses("closed") && holds_for(*(telling.*test), reply)) return told;
   }
   return !telling.refused && telling.accepted && telling.accepted->uses("closed") ? Told::refused

@@ -71,7 +71,7 @@ TEST_CASE_METHOD(ConfigFolder, "a socket's bytes are exact") {
       {R"("DO {{id}}\r\n")", "DO 7\r\n"},
       {R"({hex: "00{{hex(len(id), 2)}}", send: "{{id}}", frame: u16})", {0, 1, '7'}},
       {R"({json: ["{{id}}"]})", "[\"7\"]\n"},
-      {R"({json: 1, frame: u16})", {0, 1, '1'}},
+      {R"({json: 1, frame: u16})", "1"},
       {"{}", ""},
   }));
   const Config config = load(on_a_socket + "accepted: true\n" + refund_is(written));

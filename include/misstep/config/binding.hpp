@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -67,6 +68,15 @@ class ReplyScope final : public Scope {
 enum class Told { expired, busy, unknown, error, accepted, refused, unmatched };
 
 std::string_view to_text(Told told);
+
+// The first test that holds decides.
+inline constexpr std::array<std::pair<std::optional<Expression> Telling::*, Told>, 6> telling_order{
+    {{&Telling::expired, Told::expired},
+     {&Telling::busy, Told::busy},
+     {&Telling::unknown, Told::unknown},
+     {&Telling::error, Told::error},
+     {&Telling::accepted, Told::accepted},
+     {&Telling::refused, Told::refused}}};
 
 // For a reply of any fate. One that never came is `unknown`, but for a close that `accepted` or `refused`
 // names through `closed`, and for silence where a pushed message was awaited, which is told with a null body.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -73,6 +74,8 @@ struct RequestSpec {
   bool awaits_push = false;  // a socket request that sends nothing, for which silence is a reply
   std::size_t via = 0;       // index in Config::actors
 
+  // The driver then puts the length in front of the request too.
+  bool frame_has_length() const { return frame.kind == Frame::Kind::u16 || frame.kind == Frame::Kind::u32; }
   std::vector<const Expression*> placeholders() const;  // of all that is sent
   // Whether any template or expression of the request mentions `name`.
   bool uses(std::string_view name) const;
@@ -118,6 +121,8 @@ struct Config {
   std::vector<std::string> actors{""};      // the default actor, then each name under `via`
   std::size_t read_count = 0;
   std::shared_ptr<const StateNames> names;
+  // The entries of `names` that give one state, by folded word: a model that is yet to be learned has no ids.
+  std::map<std::string, std::string> state_of_word;
 
   // An object: the variables that the config mentions. A credential that is written out in the config is
   // moved here too, under a name that starts with "SECRET_", so that it is masked and scripts ask for it.

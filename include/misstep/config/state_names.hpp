@@ -20,6 +20,9 @@ class StateNames {
   // A list of words, one for each parallel region, gives the states that fit all of them.
   std::vector<StateId> states_of(const Value& word) const;
 
+  // The folded words that may stand for a state, in order.
+  std::vector<std::string> words_for(StateId state) const;
+
   // For each state a number, which is the same for states that may be read as the same word.
   const Indexed<StateId, std::uint32_t>& looks() const { return looks_; }
 
