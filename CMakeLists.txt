@@ -23,7 +23,7 @@ misstep_module(config src/config USES formats HIDES PkgConfig::re2)
 misstep_module(report src/report USES model HIDES Boost::filesystem)
 misstep_module(reproduce src/reproduce USES config report)
 misstep_module(execute src/execute USES config oracle HIDES spdlog::spdlog)
-misstep_module(campaign src/campaign USES execute generate shrink report HIDES spdlog::spdlog)
+misstep_module(campaign src/campaign USES execute generate shrink reproduce HIDES spdlog::spdlog)
 misstep_module(learn src/learn USES execute generate HIDES spdlog::spdlog)
 
 misstep_module(http drivers/http USES core HIDES CURL::libcurl)

@@ -6,6 +6,7 @@
 
 #include "misstep/campaign/abilities.hpp"
 #include "misstep/report/run_folder.hpp"
+#include "misstep/reproduce/script.hpp"
 
 namespace misstep {
 namespace {
@@ -74,6 +75,7 @@ void Casebook::file(Case& filed, Finding finding) {
     finding.first_seen = filed.finding->first_seen;
   }
   finding.known = filed.known;
+  if (!filed.trial.steps.empty() && !folder_.empty()) attach_script(finding, config_, filed.trial.steps);
   const Case before{.finding = std::exchange(filed.finding, std::move(finding))};
   filed.saved = false;
   try {

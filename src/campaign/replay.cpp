@@ -1,6 +1,7 @@
 #include "misstep/campaign/replay.hpp"
 
 #include "evidence.hpp"
+#include "misstep/reproduce/script.hpp"
 #include "replayer.hpp"
 
 namespace misstep {
@@ -30,6 +31,7 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
     ShrinkOptions options;
     options.out_of_time = [&stop] { return stop.requested(); };
     Conviction conviction = co_await replayer.shrink(std::move(trace), std::move(options));
+    attach_script(conviction.finding, executor.config(), conviction.trial.steps);
     replayed.failure = std::move(conviction.finding);
   } else if (trace.failure) {
     replayed.failure = finding_of(executor, trace);

@@ -1,0 +1,228 @@
+#include "forecast.hpp"
+
+#include <algorithm>
+
+#include "misstep/config/state_names.hpp"
+
+namespace misstep {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_ways = 400;
+// How far the script's own work may put it behind. A timer further off than that cannot fire.
+constexpr Duration most_lateness = 2s;
+constexpr Duration most_lateness_of_a_step = 300ms;
+
+bool is_unsettled(const Configuration& configuration, std::size_t position) {
+  return std::ranges::count(configuration.unsettled, position, &Configuration::Unsettled::position) > 0;
+}
+
+}  // namespace
+
+Forecast::Forecast(const Config& config)
+    : config_(config), model_(*config.model), test_clock_(!config.clock.advance.empty()) {
+  for (Configuration& configuration : start_configurations(model_)) {
+    World world{std::move(configuration)};
+    for (const EntityId entity : world.configuration.states.ids()) {
+      for (const StateTimer& each : model_.states[world.configuration.states[entity]].timers) {
+        start_timer(world, each.timer, {.entity = entity});
+      }
+    }
+    add({std::move(world)});
+  }
+}
+
+void Forecast::add(Way way) {
+  if (std::ranges::find(ways_, way) != ways_.end()) return;
+  if (ways_.size() == most_ways) throw TooManyChoices();
+  ways_.push_back(std::move(way));
+}
+
+void Forecast::begin_step() {
+  step_began_.push_back(now_);
+}
+
+void Forecast::wait(Duration length) {
+  now_ += test_clock_ ? length : scaled(length, 1 / config_.clock.speed);
+}
+
+void Forecast::break_off(const Call& call) {
+  let_things_happen();
+  for (Way& way : ways_) way.world.underway.push_back({call});
+}
+
+void Forecast::start_timer(World& world, TimerId timer, Countdown start) const {
+  const Duration length = scaled(timer_length(model_, world.configuration, start.entity, timer),
+                                 test_clock_ ? 1 : 1 / config_.clock.speed);
+  start.timer = timer;
+  start.latest += length;
+  if (model_.timers[timer].kind == Timer::Kind::after) start.earliest += length;
+  world.countdowns.push_back(start);
+}
+
+void Forecast::move(World& world, const Successor& successor, const Countdown& start) const {
+  if (successor.effect() == Effect::skip || successor.effect() == Effect::unclear) throw TooManyChoices();
+  world.configuration = successor.next;
+  if (successor.transition == nullptr) return;
+  const std::vector<StateTimer>& running = model_.states[successor.next.states[start.entity]].timers;
+  std::erase_if(world.countdowns, [&](const Countdown& old) {
+    return old.entity == start.entity && (std::ranges::count(running, old.timer, &StateTimer::timer) == 0 ||
+                                          starts_timer(model_, *successor.transition, old.timer));
+  });
+  for (const StateTimer& each : running) {
+    if (starts_timer(model_, *successor.transition, each.timer)) start_timer(world, each.timer, start);
+  }
+}
+
+void Forecast::fire(const Way& way, std::size_t countdown) {
+  const Countdown due = way.world.countdowns[countdown];
+  const Duration soonest = due.earliest - (test_clock_ ? 0s : config_.clock.slack);
+  const auto steps_since = static_cast<std::int64_t>(step_began_.size() - due.since);
+  const Duration lateness = most_lateness + steps_since * (most_lateness_of_a_step + config_.settle);
+  const auto comes_first = [&](const Countdown& other) {
+    return other.since <= due.since && other.latest + (due.earliest - soonest) < soonest;
+  };
+  if (soonest > now_ + (test_clock_ ? 0s : lateness) ||
+      std::ranges::any_of(way.world.countdowns, comes_first))
+    return;
+
+  const State& state = model_.states[way.world.configuration.states[due.entity]];
+  const StateTimer& timer = *std::ranges::find(state.timers, due.timer, &StateTimer::timer);
+  for (const Successor& successor : successors(model_, way.world.configuration, due.entity, timer)) {
+    Way next = way;
+    std::erase(next.world.countdowns, due);
+    const Value wanted = Value::Object{{"step", due.since}, {"ms", (soonest - step_began_[due.since]) / 1ms}};
+    if (soonest > now_ && std::ranges::count(next.after, wanted) == 0) next.after.push_back(wanted);
+    move(next.world, successor, due);
+    add(std::move(next));
+  }
+}
+
+void Forecast::carry_on(const Way& way, std::size_t underway) {
+  const auto [call, reply, begun] = way.world.underway[underway];
+  const Configuration& from = way.world.configuration;
+  // A call in the air may have landed at any time since the last reply.
+  const std::size_t since = reply ? step_began_.size() - 1 : last_reply_step_;
+  const Countdown start{call.entity,
+                        {},
+                        since,
+                        step_began_[since],
+                        now_ + (reply || test_clock_ ? 0s : most_lateness_of_a_step)};
+
+  std::vector<Successor> all =
+      begun != nullptr ? successors(model_, from, call, begun->then) : successors(model_, from, call);
+  for (std::size_t whole = reply || begun != nullptr ? 0 : all.size(); whole-- > 0;) {
+    if (all[whole].transition == nullptr || all[whole].transition->interrupted.empty()) continue;
+    std::ranges::move(successors(model_, from, call, all[whole].transition->interrupted),
+                      std::back_inserter(all));
+  }
+  for (const Successor& successor : all) {
+    Way next = way;
+    move(next.world, successor, start);
+    if (successor.transition != nullptr && !successor.transition->then.empty()) {
+      next.world.underway[underway].begun = successor.transition;
+    } else {
+      next.world.underway.erase(next.world.underway.begin() + static_cast<std::ptrdiff_t>(underway));
+    }
+    if (reply && (begun == nullptr || successor.transition != nullptr)) {
+      next.verdicts[*reply].accepted = successor.effect() == Effect::accept;
+      if (!successor.outputs.empty()) next.verdicts[*reply].outputs = successor.outputs;
+    }
+    add(std::move(next));
+  }
+}
+
+// Fires timers and lands calls in every order, and keeps the ways in which nothing is overdue or unanswered.
+void Forecast::let_things_happen() {
+  for (std::size_t next = 0; next < ways_.size(); ++next) {
+    const Way way = ways_[next];
+    for (std::size_t i = 0; i < way.world.countdowns.size(); ++i) fire(way, i);
+    for (std::size_t i = 0; i < way.world.underway.size(); ++i) carry_on(way, i);
+  }
+  const auto is_overdue = [&](const Countdown& countdown) {
+    const bool goes_by_itself = model_.timers[countdown.timer].kind == Timer::Kind::within;
+    return test_clock_ ? countdown.latest < now_ + (goes_by_itself ? 0us : 1us)
+                       : countdown.latest + config_.clock.slack < now_;
+  };
+  std::erase_if(ways_, [&](const Way& way) {
+    return std::ranges::any_of(way.world.countdowns, is_overdue) ||
+           std::ranges::any_of(way.world.underway,
+                               [](const Underway& call) { return call.reply.has_value(); });
+  });
+  if (ways_.empty()) throw TooManyChoices();
+}
+
+Value::Object Forecast::readings(const Way& way, const RequestSpec& spec, EntityId entity) const {
+  const Configuration& configuration = way.world.configuration;
+  Value::Object allowed;
+  for (const Read& read : spec.reads) {
+    if (read.subject == Read::Subject::state) {
+      const std::vector<std::string> words = config_.names->words_for(configuration.states[entity]);
+      allowed.emplace_back(read.name, Value::List(words.begin(), words.end()));
+    } else if (read.subject == Read::Subject::variable) {
+      const std::size_t position = position_of(model_, entity, read.variable);
+      if (!is_unsettled(configuration, position))
+        allowed.emplace_back(read.name, Value::List{configuration.values[position]});
+    }
+  }
+  return allowed;
+}
+
+template <typename Pattern>
+std::vector<Value> Forecast::alternatives(const Pattern& pattern_of) {
+  std::vector<Value> all;
+  std::vector<Way> next;
+  for (const Way& way : ways_) {
+    const auto to = static_cast<std::size_t>(std::ranges::find(next, way.world, &Way::world) - next.begin());
+    if (to == next.size()) next.push_back({way.world, to});
+    Value::Object alternative = pattern_of(way);
+    if (way.from != 0) alternative.emplace_back("from", way.from);
+    if (to != 0) alternative.emplace_back("to", to);
+    if (!way.after.empty()) alternative.emplace_back("after", way.after);
+    all.emplace_back(std::move(alternative));
+  }
+  ways_ = std::move(next);
+  last_reply_step_ = step_began_.size() - 1;
+  return all;
+}
+
+std::vector<Value> Forecast::reply_to_read(const RequestSpec& spec, EntityId entity) {
+  let_things_happen();
+  return alternatives([&](const Way& way) {
+    Value::Object read = readings(way, spec, entity);
+    return read.empty() ? read : Value::Object{{"read", std::move(read)}};
+  });
+}
+
+std::vector<Value> Forecast::replies_to(std::span<const Call> calls, bool may_echo) {
+  let_things_happen();
+  const std::vector<Way> echoes = may_echo ? ways_ : std::vector<Way>();
+  for (Way& way : ways_) {
+    way.verdicts.resize(calls.size());
+    for (std::size_t i = 0; i < calls.size(); ++i) way.world.underway.push_back({calls[i], i});
+  }
+  let_things_happen();
+  for (const Way& echo : echoes) add(echo);
+
+  return alternatives([&](const Way& way) {
+    Value::List patterns;
+    for (const Verdict& verdict : way.verdicts) {
+      const Call& call = calls[patterns.size()];
+      const RequestSpec& spec = config_.events[call.event].requests.back();
+      // In a race, a reply may show a later state than its own call left.
+      Value::Object read = calls.size() == 1 ? readings(way, spec, call.entity) : Value::Object();
+      if (!verdict.outputs.empty() &&
+          std::ranges::count(spec.reads, Read::Subject::output, &Read::subject) > 0) {
+        read.emplace_back("output", verdict.outputs);
+      }
+      Value::Object pattern{{"told", verdict.accepted ? "accepted" : "refused"}};
+      if (!read.empty()) pattern.emplace_back("read", std::move(read));
+      patterns.emplace_back(std::move(pattern));
+    }
+    if (patterns.size() > 1) return Value::Object{{"race", std::move(patterns)}};
+    return patterns.empty() ? Value::Object() : *patterns.front().if_object();
+  });
+}
+
+}  // namespace misstep

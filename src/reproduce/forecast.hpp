@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "misstep/config/config.hpp"
+#include "misstep/model/machine.hpp"
+
+namespace misstep {
+
+// Lists beforehand all that the model allows a script to see. The oracle cannot: it judges replies and times
+// that have happened. Throws TooManyChoices where the list would be too long, or the model does not say.
+class Forecast {
+ public:
+  explicit Forecast(const Config& config);
+
+  const Configuration& first_configuration() const { return ways_.front().world.configuration; }
+
+  void begin_step();
+  void wait(Duration length);  // in the model's time
+  // The call gets no verdict, so it may take effect at any later time, or never.
+  void break_off(const Call& call);
+
+  // These two give the alternatives that `expect` in runtime/common.sh takes.
+  // With `may_echo`, the system may answer as it did the call that was broken off.
+  std::vector<Value> replies_to(std::span<const Call> calls, bool may_echo = false);
+  std::vector<Value> reply_to_read(const RequestSpec& spec, EntityId entity);
+
+ private:
+  // Times count the waits alone, so the script's real time is never behind them.
+  struct Countdown {
+    EntityId entity{};
+    TimerId timer{};
+    std::size_t since = 0;  // the step that set it off
+    Duration earliest{}, latest{};
+
+    bool operator==(const Countdown&) const = default;
+  };
+  struct Underway {
+    Call call;
+    std::optional<std::size_t> reply;   // which of the step's; none where it was broken off
+    const Transition* begun = nullptr;  // where only its `then` is left
+
+    bool operator==(const Underway&) const = default;
+  };
+  struct World {
+    Configuration configuration;
+    std::vector<Countdown> countdowns;
+    std::vector<Underway> underway;
+
+    bool operator==(const World&) const = default;
+  };
+  struct Verdict {
+    bool accepted = false;
+    Value::List outputs;
+
+    bool operator==(const Verdict&) const = default;
+  };
+  // One way in which things may have gone since the last reply.
+  struct Way {
+    World world;
+    std::size_t from = 0;
+    Value::List after;  // how much real time must have passed for it
+    std::vector<Verdict> verdicts;
+
+    bool operator==(const Way&) const = default;
+  };
+
+  void add(Way way);
+  void let_things_happen();
+  void fire(const Way& way, std::size_t countdown);
+  void carry_on(const Way& way, std::size_t underway);
+  void move(World& world, const Successor& successor, const Countdown& start) const;
+  void start_timer(World& world, TimerId timer, Countdown start) const;
+  Value::Object readings(const Way& way, const RequestSpec& spec, EntityId entity) const;
+  template <typename Pattern>
+  std::vector<Value> alternatives(const Pattern& pattern_of);
+
+  const Config& config_;
+  const Model& model_;
+  bool test_clock_;
+  std::vector<Way> ways_;
+  std::vector<Duration> step_began_{Duration()};  // step 0 makes the entities
+  Duration now_{};
+  std::size_t last_reply_step_ = 0;
+};
+
+}  // namespace misstep

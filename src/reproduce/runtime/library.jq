@@ -1,0 +1,49 @@
+# The config's expressions. As there, a path that leads nowhere gives null.
+def safely(f): try f catch null;
+def holds(f): safely(f) == true;
+def dig($from; $key): safely($from[$key]);
+def text: if type == "string" or . == null then . else tojson end;
+def given(f): if . == null then . else f end;
+def len: given(if type == "string" then utf8bytelength else length end);
+def whole: if (. - round | fabs) < 1e-6 then round else trunc end;
+def int: if . == true then 1 elif . == false then 0 else safely(tonumber | whole) end;
+def hex($width): given(. as $n | [range($width - 1; -1; -1) | ($n / pow(16; .) | floor) % 16]
+  | map("0123456789abcdef"[.:. + 1]) | add);
+def plus($a; $b): if $a == null or $b == null then null else $a + $b end;
+def quotient($a; $b): if $a == ($a | floor) and $b == ($b | floor) then $a / $b | trunc else $a / $b end;
+def less($a; $b): ($a | type) == ($b | type) and $a < $b;
+def at_most($a; $b): $a != null and ($a == $b or less($a; $b));
+def among($item; $all): if ($all | type) == "array" then any($all[]; . == $item)
+  else holds($all | if type == "string" then contains($item) else has($item) end) end;
+def found($pattern): [.body // empty | match($pattern) | .captures[0] // . | .string][0];
+
+# A reply, and what is taken from it as shell assignments.
+def fields: [split("\n") | reverse[] | capture("^(?<key>[^: ]+):\\s*(?<value>[^\r]*)")] | from_entries;
+def reply($fate; $status; $headers; $body): {$fate, closed: ($fate == "closed")} + if $fate != "answered" then {} else {
+  status: ($status | tonumber), $body, json: safely($body | fromjson),
+  header: ($headers | fields | with_entries(.key |= ascii_downcase))} end;
+def lost: .fate != "answered" and .fate != "silent";
+def has_verdict: .told == "accepted" or .told == "refused";
+def assignments($pause):
+  if has_verdict and .finished == false then .told = "busy" else . end
+  | if .told != "accepted" then del(.keep) elif any(.keep[]?; . == null) then {told: "incomplete"} else . end
+  | @sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .finished) | tojson)",
+    (.keep // {} | to_entries[] | @sh "kept[\(.key)]=\(.value | text) kept_json[\(.key)]=\(.value | tojson)");
+
+# The verdict. Where the model allows several things, `from` and `to` link the alternatives of one step
+# to those of the next, and `after` allows one only once a timer may have run out.
+def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
+  and ($wanted.told != null or $wanted.read == null or any(.read[]; . != null))
+  and all($wanted.read // {} | to_entries[]; .key as $name | .value as $allowed | $seen.read[$name]
+    | if . == null then $seen.told == "refused"
+      elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
+      else text | IN($allowed[] | text) end);
+def explains($check): (.race // [.]) as $wanted
+  | all(range($wanted | length); . as $call | $check.seen[$call] | fits($wanted[$call]))
+    and all(.at_most // {} | to_entries[]; ($check.seen[0].read[.key] | tonumber) <= .value)
+    and all(.after[]?; $check.at - $check.began[.step] >= .ms * 1000);
+def first_divergence: reduce .[] as $check ({places: [0]}; if .check then . else
+  .places as $places | [$check.allowed[] | select(.from // 0 | IN($places[]))] as $open
+  | [$open[] | select(explains($check)) | .to // 0]
+  | if . == [] then {check: ($check + {allowed: [$open[] | del(.from, .to)] | unique})} else {places: unique} end
+  end) | .check // empty;

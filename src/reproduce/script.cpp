@@ -1,0 +1,174 @@
+#include "misstep/reproduce/script.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "misstep/config/secrets.hpp"
+#include "misstep/core/text.hpp"
+#include "procedure.hpp"
+#include "shell.hpp"
+#include "translation.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::string_view common_runtime =
+#include "common.sh.embedded"
+    ;
+constexpr std::string_view http_runtime =
+#include "http.sh.embedded"
+    ;
+constexpr std::string_view socket_runtime =
+#include "socket.sh.embedded"
+    ;
+constexpr std::string_view exec_runtime =
+#include "exec.sh.embedded"
+    ;
+constexpr std::string_view jq_library =
+#include "library.jq.embedded"
+    ;
+constexpr std::string_view connections_program =
+#include "connections.py.embedded"
+    ;
+
+// Enough to miss a fault that is there once in a thousand runs. A script hits a narrow window less often
+// than misstep does.
+int tries_for(const Finding& finding, std::span<const Step> steps) {
+  constexpr int least_with_timing = 20, most = 200;
+  const bool timing = std::ranges::any_of(steps, [](const Step& step) {
+    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
+  });
+  if (finding.reproduced == finding.tries) return timing ? least_with_timing : 1;
+  const double rate = (finding.reproduced + 0.5) / (finding.tries + 2);
+  return std::clamp(static_cast<int>(std::ceil(std::log(0.001) / std::log1p(-rate))),
+                    timing ? least_with_timing : 2, most);
+}
+
+// Replies that say nothing of the fault, unless they are the fault.
+std::string_view weather_for(FaultKind kind) {
+  return kind == FaultKind::no_reply ? "busy expired incomplete"
+         : kind == FaultKind::stuck  ? "unknown expired incomplete"
+                                     : "unknown busy expired incomplete";
+}
+
+std::string heading(const Finding& finding, const Endpoint& endpoint) {
+  return "#!/usr/bin/env bash\n" +
+         shell_comment(fmt::format(
+             "Reproduces {}.\n  Expected: {}\n  Actual:   {}\n\n"
+             "Exits with 1 while the fault is there, 0 once it is mended, and 2 where it cannot tell.\n"
+             "TARGET and TRIES can be set in the environment. Needs bash 5.1, jq{}.",
+             finding.id, finding.expected, finding.actual,
+             endpoint.is_http()     ? " and curl"
+             : endpoint.is_socket() ? " and Python 3.10"
+                                    : ""));
+}
+
+// The variables that a script reads. One that holds a secret has no default.
+class ScriptSettings {
+ public:
+  explicit ScriptSettings(const Config& config) : secrets_(config) {}
+
+  void add(const std::string& name, const std::string& value) {
+    if (secrets_.mask(value) != value) return require(name);
+    lines_ += fmt::format("[[ -v {0} ]] || {0}={1}\n", name, shell_quoted(value));
+  }
+  void require(const std::string& name) { required_.push_back(name); }
+
+  std::string lines() const { return lines_ + fmt::format("required=({})\n", joined(required_, " ")); }
+
+ private:
+  Secrets secrets_;
+  std::string lines_;
+  std::vector<std::string> required_;
+};
+
+// How the runtime's curl, or its program for sockets, is to connect.
+std::string connection_options(const Endpoint& endpoint, ScriptSettings& settings) {
+  std::vector<std::string> options;
+  const auto add = [&](std::string_view flag, const std::string& variable, const std::string& value) {
+    if (!value.empty()) settings.add(variable, value);
+    if (endpoint.is_socket()) options.push_back(value.empty() ? "''" : fmt::format("\"${}\"", variable));
+    if (endpoint.is_http() && !value.empty()) options.push_back(fmt::format("{} \"${}\"", flag, variable));
+  };
+  const auto whole_path = [](const std::string& path) {
+    return path.empty() ? path : std::filesystem::absolute(path).string();
+  };
+  add("--cacert", "TLS_CA", whole_path(endpoint.tls.ca));
+  add("--cert", "TLS_CERT", whole_path(endpoint.tls.cert));
+  add("--key", "TLS_KEY", whole_path(endpoint.tls.key));
+  if (endpoint.is_socket()) options.emplace_back(endpoint.tls.verify ? "true" : "false");
+  if (endpoint.is_http()) {
+    add("--proxy", "PROXY", endpoint.proxy);
+    options.emplace_back(endpoint.proxy.empty() ? "--noproxy '*'" : "--noproxy ''");
+    if (!endpoint.tls.verify) options.emplace_back("--insecure");
+  }
+  return fmt::format("connection=({})\n", joined(options, " "));
+}
+
+std::string naming_function(const Config& config, ScriptSettings& settings) {
+  std::string lines;
+  for (std::size_t index = 0; index < config.model->entities; ++index) {
+    const auto entity = static_cast<EntityId>(index);
+    lines += fmt::format("  remember {0} \"${{run}}e{1}\" \"\\\"${{run}}e{1}\\\"\"\n",
+                         key_of("unique", entity), index + 1);
+    lines += fmt::format("  remember {0} $((serial + {1})) $((serial + {1}))\n", key_of("serial", entity),
+                         index + 1);
+    if (config.pool.empty()) continue;
+    settings.add(fmt::format("POOLED_{}", index + 1), config.pool[index]);
+    lines += fmt::format("  remember {} \"$POOLED_{}\"\n", key_of("pooled", entity), index + 1);
+  }
+  return fmt::format("name_entities() {{\n{}}}\n", lines);
+}
+
+std::string runtime_for(const Endpoint& endpoint) {
+  std::string text = fmt::format("{}\n{}\nread -r -d '' library <<'LIBRARY'\n{}LIBRARY\n", common_runtime,
+                                 endpoint.is_http()     ? http_runtime
+                                 : endpoint.is_socket() ? socket_runtime
+                                                        : exec_runtime,
+                                 jq_library);
+  if (endpoint.is_socket())
+    text += fmt::format("\nread -r -d '' connections <<'PROGRAM'\n{}PROGRAM\n", connections_program);
+  return text;
+}
+
+std::string script_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
+  const Endpoint& endpoint = config.endpoint;
+  const std::string procedure = procedure_for(finding, config, steps);
+  ScriptSettings settings(config);
+  const bool on_a_path = endpoint.scheme == Endpoint::Scheme::unix_socket;
+  settings.add("TARGET",
+               on_a_path ? "unix://" + std::filesystem::absolute(endpoint.path).string() : endpoint.text);
+  settings.add("TRIES", std::to_string(tries_for(finding, steps)));
+  if (procedure.find("\n  program ") != std::string::npos || endpoint.scheme == Endpoint::Scheme::exec) {
+    settings.add("FOLDER", endpoint.folder);
+  }
+  for (const auto& [name, value] : *config.environment.if_object()) {
+    const bool used = procedure.find("${" + name + "}") != std::string::npos ||
+                      procedure.find("$ENV; \"" + name + '"') != std::string::npos;
+    if (used && !value.is_null() && is_identifier(name)) settings.require(name);
+  }
+  const std::string connection = connection_options(endpoint, settings);
+  const std::string naming = naming_function(config, settings);
+  return fmt::format(
+      "{}\n{}{}timeout={} # microseconds, like all times here\nweather='{}'\n\n{}\n{}\n"
+      "# What follows is the same for every finding.\n\n{}\nmain\n",
+      heading(finding, endpoint), settings.lines(), connection, config.timeout.count(),
+      weather_for(finding.kind), procedure, naming, runtime_for(endpoint));
+}
+
+}  // namespace
+
+void attach_script(Finding& finding, const Config& config, std::span<const Step> steps) try {
+  finding.script = script_for(finding, config, steps);
+  finding.script_name = finding.id + ".sh";
+} catch (const InputError&) {
+  // An expression of the model fails on a path that the run did not take. The finding stands without a
+  // script.
+  finding.script.clear();
+  finding.script_name.clear();
+}
+
+}  // namespace misstep
