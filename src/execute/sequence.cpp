@@ -133,6 +133,7 @@ Task<> Sequence::take_steps() {
     oracle_->describe(record().ended, situation);
     situation.latency = std::exchange(latency_, 0s);
     record().to = states_of(situation, record().step);
+    if (options_.on_step) options_.on_step(record());
     source_.judged(record().step, situation);
   }
   if (config_.settle > 0s && !config_.observe.empty() && !trace_.records.empty()) {
