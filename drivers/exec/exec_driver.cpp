@@ -93,7 +93,7 @@ class ExecDriver final : public Driver {
   void give_up(std::string_view what_it_did) {
     problem_ = fmt::format("the driver '{}' {}", command_, what_it_did);
     const std::string_view errors = trimmed(child_->last_errors());
-    if (!errors.empty()) problem_ += fmt::format("; its last words were:\n{}", printable(errors));
+    if (!errors.empty()) problem_ += fmt::format(", after saying: {}", printable(errors));
     child_->kill();
     calls_.fail_all(Fate::unusable, problem_);
   }

@@ -34,16 +34,16 @@ void Connection::start(const Request& request, Delivery delivery, Driver::Comple
   request_ = &request;
   delivery_ = std::move(delivery);
   done_ = std::move(done);
-  frames_left_ = request.replies;
+  frames_left_ = request.close ? 0 : request.replies;
   reply_.sent = steady_now();
   bytes_.clear();
   const bool was_promised = std::exchange(is_promised_, false);
 
   if (request.close) return enter(Phase::closing, {});
-  if (!reads_pushed() && !append_framed(bytes_, request.body, *request.frame)) {
+  if (!awaits_push() && !append_framed(bytes_, request.body, *request.frame)) {
     return settle(Fate::unusable, "the request is too long for the length prefix of its `frame`");
   }
-  if (stream_ || (inbox_ && reads_pushed())) return transmit();
+  if (stream_ || (inbox_ && awaits_push())) return transmit();
   drop();
   if (was_promised) return settle(Fate::not_sent, "the target closed the connection while it was idle");
   inbox_.emplace(patterns_);
@@ -58,13 +58,13 @@ bool Connection::promise_open() {
 }
 
 void Connection::on_connected() {
-  // A server may act on the connection itself, so a message that is waited for counts from before it.
-  if (!reads_pushed()) reply_.sent = steady_now();
+  // A pushed message may answer the connection itself, so its request counts from before that.
+  if (!awaits_push()) reply_.sent = steady_now();
   transmit();
 }
 
 void Connection::transmit() {
-  if (reads_pushed()) return enter(Phase::collecting, {});
+  if (awaits_push()) return enter(Phase::collecting, {});
   inbox_->mark_request();
   first_part_ = first_part_of(bytes_, *request_->frame, delivery_.kind);
   phase_ = delivery_.in_two_parts() ? Phase::writing_first_part : Phase::writing;
@@ -85,16 +85,18 @@ void Connection::on_written() {
 
 void Connection::on_bytes(std::string_view bytes) {
   inbox_->add(bytes);
-  const bool is_awaited = phase_ != Phase::idle && phase_ != Phase::closing && phase_ != Phase::settled;
+  if (!is_listening()) {
+    if (holds_stray_bytes()) drop();
+    return;
+  }
   // While the last bytes are being written, a reply waits for `on_written`, so that the stream can be kept.
-  if (is_awaited && phase_ != Phase::writing && frames_left_ > 0) return collect();
-  if (is_awaited && inbox_->size() > most_reply_bytes) return fail(Fate::malformed, too_large_problem());
-  if (!is_awaited && (!route_.endpoint.reads_pushed || inbox_->size() > most_reply_bytes)) drop();
+  if (phase_ != Phase::writing && frames_left_ > 0) return collect();
+  if (inbox_->size() > most_reply_bytes) fail(Fate::malformed, too_large_problem());
 }
 
 void Connection::on_lost(const Stream::Loss& loss) {
   stream_.reset();
-  if (phase_ == Phase::idle || phase_ == Phase::closing || phase_ == Phase::settled) {
+  if (!is_listening()) {
     if (inbox_->size() == 0) drop();
     return;
   }
@@ -109,6 +111,7 @@ void Connection::on_alarm() {
     case Phase::idle:
       return;
     case Phase::closing:
+      if (delivery_.ready) return pause();
       drop();
       return finish();
     case Phase::settled:
@@ -121,6 +124,7 @@ void Connection::on_alarm() {
     case Phase::abandoning:
       return fail(Fate::broken_off, std::string(broken_off_problem));
     case Phase::collecting:
+      if (delivery_.ready) return pause();
       enter(Phase::awaiting, request_->timeout);
       return collect();
     case Phase::writing_first_part:
@@ -128,6 +132,14 @@ void Connection::on_alarm() {
     case Phase::awaiting:
       return time_out();
   }
+}
+
+bool Connection::is_listening() const {
+  return phase_ != Phase::idle && phase_ != Phase::settled && !request_->close;
+}
+
+bool Connection::holds_stray_bytes() const {
+  return inbox_->size() > (route_.endpoint.reads_pushed ? most_reply_bytes : 0);
 }
 
 void Connection::enter(Phase phase, Duration alarm_delay) {
@@ -152,6 +164,8 @@ void Connection::pause() {
 }
 
 void Connection::resume() {
+  if (request_->close) return enter(Phase::closing, {});
+  if (awaits_push()) return enter(Phase::collecting, {});
   enter(Phase::writing, request_->timeout);
   stream_->write(std::string_view(bytes_).substr(first_part_));
 }
@@ -161,10 +175,9 @@ void Connection::collect() {
   const Frame& frame = *request_->frame;
   try {
     for (; frames_left_ > 0; --frames_left_) {
-      const auto bytes = reads_pushed() ? inbox_->take_pushed(frame) : inbox_->take_reply(frame);
+      const auto bytes = awaits_push() ? inbox_->take_pushed(frame) : inbox_->take_reply(frame);
       if (!bytes) break;
       reply_.body += content_of(*bytes, frame);
-      reply_.status = status_of(*bytes, frame);
       if (reply_.body.size() > most_reply_bytes) throw BadFrame(too_large_problem());
     }
   } catch (const BadFrame& bad) {
@@ -175,10 +188,8 @@ void Connection::collect() {
     return;
   }
   reply_.body.resize(without_line_break(reply_.body, frame).size());
-  const bool is_whole = reads_pushed() || phase_ == Phase::awaiting || phase_ == Phase::abandoning;
-  const bool has_more = inbox_->size() > 0;
-  const bool is_stray = has_more && (!route_.endpoint.reads_pushed || inbox_->size() > most_reply_bytes);
-  if (!is_whole || is_stray || (!stream_ && !has_more)) drop();
+  const bool is_whole = awaits_push() || phase_ == Phase::awaiting || phase_ == Phase::abandoning;
+  if (!is_whole || holds_stray_bytes() || (!stream_ && inbox_->size() == 0)) drop();
   finish();
 }
 
@@ -187,7 +198,7 @@ void Connection::time_out() {
   const std::size_t received = reply_.body.size() + inbox_->unread().size();
   if (received > 0) problem += fmt::format(": {} bytes came; do `frame` and `replies` fit them?", received);
   // A pushed message that comes late is only the next one, so silence does not cost a subscription.
-  if (reads_pushed() && route_.endpoint.reads_pushed && received == 0) {
+  if (awaits_push() && route_.endpoint.reads_pushed && received == 0) {
     return settle(Fate::timed_out, std::move(problem));
   }
   fail(Fate::timed_out, std::move(problem));

@@ -60,7 +60,9 @@ class Connection final : public Stream::Listener, public std::enable_shared_from
   void finish();
   void drop(bool reset = false);
 
-  bool reads_pushed() const { return request_->body.empty(); }
+  bool awaits_push() const { return request_->body.empty(); }
+  bool is_listening() const;  // whether what the stream does next bears on a request
+  bool holds_stray_bytes() const;
 
   Route& route_;
   Patterns& patterns_;

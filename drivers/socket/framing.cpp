@@ -168,9 +168,4 @@ std::string_view without_line_break(std::string_view bytes, const Frame& frame) 
   return prefix_width(frame) > 0 ? bytes : chomped(bytes);
 }
 
-int status_of(std::string_view whole_frame, const Frame& frame) {
-  if (frame.kind != Frame::Kind::smtp) return 0;
-  return static_cast<int>(parse_integer(whole_frame.substr(0, smtp_code_size)).value_or(0));
-}
-
 }  // namespace misstep::drivers

@@ -63,7 +63,4 @@ std::string_view content_of(std::string_view whole_frame, const Frame& frame);
 // Without the last line break, where the frame is one of text.
 std::string_view without_line_break(std::string_view bytes, const Frame& frame);
 
-// The code of an `smtp` frame, or else 0.
-int status_of(std::string_view whole_frame, const Frame& frame);
-
 }  // namespace misstep::drivers

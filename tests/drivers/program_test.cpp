@@ -69,7 +69,7 @@ TEST_CASE("an exec driver reads and answers one JSON object a line") {
 
 TEST_CASE("an exec driver that dies or prints rubbish fails every request, and says why") {
   const auto [program, problem] = GENERATE(table<std::string, std::string>({
-      {"read line; echo out of luck >&2; exit 7", "exit code 7; its last words were:\nout of luck"},
+      {"read line; echo out of luck >&2; exit 7", "exit code 7, after saying: out of luck"},
       {"/nowhere/driver", "exit code 127"},
       {"echo starting up; exec cat", "printed 'starting up'"},
       {R"(echo '{"id": 99, "status": 200}'; exec cat)", "a request's `id`"},

@@ -104,7 +104,6 @@ TEST_CASE("`replies` says how many frames are read") {
   peer.read_through("QUIET\r\nQUIET\r\n");
   peer.write("150 opening\r\n226 done\r\n");
   CHECK(bench.reply_to(call).body == "150 opening\r\n226 done");
-  CHECK(call.reply->status == 226);
 }
 
 TEST_CASE("bytes that nobody asked for spoil their connection") {
@@ -169,6 +168,20 @@ TEST_CASE(
   peer.read_to_end();
   CHECK(bench.reply_to(bench.send(bench.request("PAY\n"))).fate == Fate::not_sent);
   CHECK_FALSE(bench.has_caller());
+}
+
+TEST_CASE("a request that sends nothing takes part in a race like any other") {
+  SocketBench bench({.reads_pushed = true});
+  Peer& peer = open(bench);
+  Request request = bench.request("");
+  request.close = GENERATE(false, true);
+  const Call& call = bench.hold(request);
+  bench.run_until([&] { return call.release != nullptr; });
+  CHECK(bench.driver->is_open(request.channel));
+  call.release();
+  peer.write("news\n");
+  CHECK(bench.reply_to(call).body == (request.close ? "" : "news"));
+  CHECK(bench.driver->is_open(request.channel) != request.close);
 }
 
 TEST_CASE("a half-sent line is cut inside its first word") {
