@@ -11,9 +11,14 @@ namespace {
 constexpr std::size_t most_further_vertices = 20'000;
 constexpr std::size_t most_further_arcs = 1'000'000;
 
+// A decision table has one configuration, and so can afford every combination of its conditions.
+std::size_t most_calls(const Model& model) {
+  return model.states.size() == 1 && model.variables.empty() ? 65'536 : 256;
+}
+
 }  // namespace
 
-Graph::Graph(const Model& model) : space_(model) {
+Graph::Graph(const Model& model) : space_(model, most_calls(model)) {
   for (const NodeId node : space_.starts()) starts_.push_back(start_vertex(node));
   explore();
 }

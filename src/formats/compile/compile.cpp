@@ -215,6 +215,7 @@ Model compile(Chart chart, Diagnostics& diagnostics) {
   const auto written = std::make_shared<const Chart>(std::move(chart));
   Model model = Flattener(*written, diagnostics).flatten();
   diagnostics.throw_if_errors();
+  model.chart = written;
   return model;
 }
 

@@ -17,7 +17,7 @@ class YamlChartReader {
   explicit YamlChartReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
   Chart read(const YamlNode& document) {
-    static const std::vector<std::string> keys{"name", "start", "states", "events", "vars", "entities", "shared"};
+    static const std::vector<std::string> keys{"name", "start", "states", "events", "vars", "entities", "shared", "aliases", "notes"};
     chart_.location = document.location;
     if (!document.is_map()) {
       throw InputError(document.location, "a model is a map with the key 'states'",
@@ -27,13 +27,14 @@ class YamlChartReader {
     if (const YamlNode* name = document.find("name")) chart_.name = expect_text(*name, diagnostics_).value_or("");
     read_declarations(document, chart_, diagnostics_);
     for (const EventId event : chart_.events.ids()) events_.emplace(chart_.events[event].name, event);
-    declared_events_ = chart_.events.size();
 
     const bool only_events = document.find("states") == nullptr && document.find("start") == nullptr;
     if (!only_events || chart_.events.empty()) declare_region(document, root_place, 0);
     const PlaceNames names(chart_);
     for (const auto& [place, body] : bodies_) read_cells(place, *body, names);
     for (const Start& start : starts_) read_start(start, names);
+    read_texts(document, "aliases", &Place::aliases, names);
+    read_texts(document, "notes", &Place::notes, names);
     return std::move(chart_);
   }
 
@@ -67,8 +68,8 @@ class YamlChartReader {
     const PlaceId place = every ? parent : chart_.add_state(entry.key, entry.location, parent, region);
     if (entry.node.is_null() || !expect_map(entry.node, "a state", diagnostics_)) return;
     bodies_.emplace_back(place, &entry.node);
-    const YamlNode* inside = entry.node.find("inside");
-    if (inside == nullptr || is_declared("inside")) return;
+    const YamlNode* inside = inside_of(entry.node);
+    if (inside == nullptr) return;
     if (every) {
       diagnostics_.error(inside->location, "the state \"*\" cannot hold others");
       return;
@@ -118,7 +119,7 @@ class YamlChartReader {
   }
 
   void read_cells(PlaceId place, const YamlNode& body, const PlaceNames& names) {
-    const bool composite = body.find("inside") != nullptr && !is_declared("inside");
+    const bool composite = inside_of(body) != nullptr;
     for (const YamlEntry& entry : body.entries) {
       if (composite && entry.key == "inside") continue;
       if (composite && entry.key == "history" && is_history_setting(entry.node)) {
@@ -135,15 +136,32 @@ class YamlChartReader {
     return node.is_scalar() && (node.value().if_boolean() || node.text == "deep" || node.text == "shallow");
   }
 
-  // An event that is declared may have any name, even one that would otherwise be a keyword.
-  bool is_declared(const std::string& name) const {
-    const auto found = events_.find(name);
-    return found != events_.end() && index_of(found->second) < declared_events_;
+  // Null where there is no such key, or it is the cell of a declared event named "inside".
+  const YamlNode* inside_of(const YamlNode& body) const {
+    const YamlNode* inside = body.find("inside");
+    if (inside == nullptr || !events_.contains("inside")) return inside;
+    const auto is_region = [](const YamlNode& node) { return node.find("states") != nullptr; };
+    return std::ranges::any_of(inside->one_or_many(), is_region) ? inside : nullptr;
+  }
+
+  void read_texts(const YamlNode& document, std::string_view key, std::vector<std::string> Place::*texts,
+                  const PlaceNames& names) {
+    const YamlNode* node = document.find(key);
+    if (node == nullptr || !expect_map(*node, fmt::format("'{}'", key), diagnostics_)) return;
+    for (const YamlEntry& entry : node->entries) {
+      const std::vector<PlaceId> places = names.find(entry.key, root_place);
+      if (places.empty()) diagnostics_.error(entry.location, fmt::format("there is no state '{}'", entry.key));
+      for (const YamlNode& item : entry.node.one_or_many()) {
+        const std::string text = expect_text(item, diagnostics_).value_or("");
+        for (const PlaceId place : places) (chart_.places[place].*texts).push_back(text);
+      }
+    }
   }
 
   std::optional<Trigger> read_trigger(const YamlEntry& entry, bool composite) {
     static const RE2 like_a_timer(R"((after|within) +[-\d{].*)");
     const std::string& key = entry.key;
+    // An event that is declared may have any name, even one that would otherwise be a keyword.
     if (const auto found = events_.find(key); found != events_.end()) return Trigger{.event = found->second};
     if (key == "*") return Trigger{.kind = Trigger::Kind::other_events};
     if (parse_timer(key)) return Trigger{.kind = Trigger::Kind::timer, .timer = key};
@@ -180,7 +198,6 @@ class YamlChartReader {
   Diagnostics& diagnostics_;
   Chart chart_;
   std::unordered_map<std::string, EventId> events_;
-  std::size_t declared_events_ = 0;
   std::vector<std::pair<PlaceId, const YamlNode*>> bodies_;
   std::vector<Start> starts_;
 };

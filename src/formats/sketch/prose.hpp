@@ -1,0 +1,51 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "misstep/formats/chart.hpp"
+
+// The free text of tables and diagrams.
+namespace misstep {
+
+// Without outer spaces, no-break and zero-width ones included, and with each inner run of them made one.
+std::string tidied(std::string_view text);
+
+// Without HTML, Creole and entities. A `<br>` becomes a line feed.
+std::string without_markup(std::string text);
+
+// Names match whatever their case and outer spaces.
+std::string name_key(std::string_view name);
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+
+// The non-empty parts between any of `separators` that stand outside brackets and quotes.
+std::vector<std::string> split_outside_brackets(std::string_view text,
+                                                std::initializer_list<std::string_view> separators);
+
+// `event [guard] / action`
+struct Label {
+  std::string event;
+  std::string guard;
+  std::string action;
+};
+Label parse_label(std::string_view text);
+
+// The places of offsets into a text, asked for in rising order.
+class Locator {
+ public:
+  Locator(Source source, std::string_view text) : text_(text), location_{std::move(source), 1, 1} {}
+
+  const Location& at(std::size_t offset);
+
+ private:
+  std::string_view text_;
+  std::size_t offset_ = 0;
+  Location location_;
+};
+
+std::vector<Phrase> lines_of(const Source& source);
+
+}  // namespace misstep

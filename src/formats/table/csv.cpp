@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <memory>
+
+#include <csv.h>
+#include <fmt/core.h>
+
+#include "../sketch/prose.hpp"
+#include "misstep/core/text.hpp"
+#include "misstep/formats/limits.hpp"
+#include "table.hpp"
+
+namespace misstep {
+namespace {
+
+// Spreadsheets save with semicolons where the comma is the decimal mark. The separator is the one that the
+// most lines hold equally often.
+char likely_separator(std::string_view text) {
+  constexpr std::size_t sample_bytes = 16'384;
+  char best = ',';
+  std::pair<long, long> best_score;
+  for (const char separator : {',', ';', '\t'}) {
+    std::vector<long> counts{0};
+    bool quoted = false;
+    for (const char next : text.substr(0, sample_bytes)) {
+      quoted ^= next == '"';
+      if (!quoted && next == separator) ++counts.back();
+      if (!quoted && (next == '\n' || next == '\r') && counts.back() > 0) counts.push_back(0);
+    }
+    for (const long count : counts) {
+      const std::pair score(count > 0 ? std::ranges::count(counts, count) : 0, count);
+      if (score > best_score) std::tie(best, best_score) = std::pair(separator, score);
+    }
+  }
+  return best;
+}
+
+struct CsvRows {
+  Locator locator;
+  std::size_t offset = 0;  // just past the byte being parsed
+  std::size_t field_start = 0;
+  std::size_t fields = 0;
+  std::vector<TableRow> rows{1};
+
+  static void add_field(void* bytes, std::size_t size, void* self) {
+    auto& csv = *static_cast<CsvRows*>(self);
+    std::string_view text = size > 0 ? trimmed({static_cast<const char*>(bytes), size}) : "";
+    // The apostrophe that keeps a spreadsheet from taking a cell for a formula.
+    if (text.size() > 1 && text[0] == '\'' && std::string_view("=+-@").find(text[1]) != text.npos) text.remove_prefix(1);
+    csv.rows.back().push_back({std::string(text), csv.locator.at(csv.field_start)});
+    csv.field_start = csv.offset;
+    ++csv.fields;
+  }
+
+  static void end_row(int /*terminator*/, void* self) {
+    auto& csv = *static_cast<CsvRows*>(self);
+    if (!csv.rows.back().empty()) csv.rows.emplace_back();
+    csv.field_start = csv.offset;
+  }
+};
+
+}  // namespace
+
+std::vector<TableRow> parse_csv(const Source& source, std::optional<char> separator) {
+  const std::string_view text = source->text;
+  CsvRows csv{Locator(source, text)};
+  if (text.starts_with("sep=") && text.size() > 4) {
+    separator = text[4];
+    csv.offset = csv.field_start = 5;
+  }
+  csv_parser parser{};
+  csv_init(&parser, CSV_REPALL_NL);
+  const std::unique_ptr<csv_parser, decltype(&csv_free)> guard(&parser, csv_free);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator ? *separator : likely_separator(text)));
+  csv_set_space_func(&parser, [](unsigned char byte) { return static_cast<int>(byte == ' '); });
+  csv_set_blk_size(&parser, std::max<std::size_t>(text.size(), 1));
+  // One byte at a time, since libcsv does not say where a field was.
+  while (csv.offset < text.size()) {
+    csv_parse(&parser, &text[csv.offset++], 1, CsvRows::add_field, CsvRows::end_row, &csv);
+    if (csv.fields > most_cells) throw InputError({source}, fmt::format("a table may have at most {} cells", most_cells));
+  }
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  if (csv_fini(&parser, CsvRows::add_field, CsvRows::end_row, &csv) != 0) {
+    throw InputError(csv.locator.at(csv.field_start), "this quote is never closed", "write a quote inside a cell as \"\"");
+  }
+  return std::move(csv.rows);
+}
+
+}  // namespace misstep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "../diagram/diagram.hpp"
+#include "misstep/formats/chart.hpp"
+
+namespace misstep {
+
+using TableRow = std::vector<Phrase>;
+
+// Every row is as wide as the header.
+struct Table {
+  TableRow header;
+  std::vector<TableRow> rows;
+
+  const Location& location() const { return header.front().location; }
+};
+
+struct DiagramText {
+  Dialect dialect = Dialect::mermaid;
+  std::vector<Phrase> lines;
+};
+
+// A part of a file that may be a model.
+using Exhibit = std::variant<std::vector<TableRow>, DiagramText>;
+
+// With no `separator`, it is the one of comma, semicolon and tab that the file uses.
+std::vector<TableRow> parse_csv(const Source& source, std::optional<char> separator);
+std::vector<Exhibit> parse_markdown(const Source& source);
+
+// Nothing where the rows have none of the shapes of a model. A table that is all its file holds is given
+// the benefit of the doubt.
+std::optional<Chart> read_table(std::vector<TableRow> rows, bool stands_alone, Diagnostics& diagnostics);
+
+// Each shape's reader gives nothing for a table of another shape.
+std::optional<Chart> read_list(const Table& table, Diagnostics& diagnostics);
+std::optional<Chart> read_decision_table(const Table& table, Diagnostics& diagnostics);
+std::optional<Chart> read_matrix(const Table& table, Diagnostics& diagnostics);
+std::optional<Chart> read_grid(const Table& table, bool stands_alone, Diagnostics& diagnostics);
+
+Table transposed(const Table& table);
+
+// Throws InputError for a column that has no heading, or the heading of an earlier one.
+void expect_headings(const Table& table);
+
+}  // namespace misstep
