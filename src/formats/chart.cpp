@@ -37,12 +37,12 @@ bool Chart::is_within(PlaceId inner, PlaceId outer) const {
 
 bool Chart::has_way_out(PlaceId place) const {
   return std::ranges::any_of(places[place].cells,
-                             [&](const Cell& cell) { return leads_from(cell.alternatives, place); });
+                             [&](const ChartCell& cell) { return leads_from(cell.alternatives, place); });
 }
 
-const Cell* Chart::done_cell(PlaceId place) const {
+const ChartCell* Chart::done_cell(PlaceId place) const {
   if (is_leaf(place)) return nullptr;
-  for (const Cell& cell : places[place].cells) {
+  for (const ChartCell& cell : places[place].cells) {
     if (cell.trigger.kind == Trigger::Kind::done) return &cell;
   }
   return nullptr;

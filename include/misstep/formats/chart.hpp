@@ -56,7 +56,7 @@ struct Trigger {
   auto operator<=>(const Trigger&) const = default;
 };
 
-struct Cell {
+struct ChartCell {
   Trigger trigger;
   std::vector<Alternative> alternatives;
   Location location;
@@ -75,7 +75,7 @@ struct Place {
   std::size_t region = 0;       // of its parent
   std::vector<Region> regions;  // none in a leaf; several run in parallel
   History history = History::none;
-  std::vector<Cell> cells;
+  std::vector<ChartCell> cells;
   Location location;
 };
 
@@ -109,7 +109,7 @@ struct Chart {
   bool is_within(PlaceId inner, PlaceId outer) const;
   // Whether one of the place's own cells leads to another.
   bool has_way_out(PlaceId place) const;
-  const Cell* done_cell(PlaceId place) const;
+  const ChartCell* done_cell(PlaceId place) const;
 
   // "pay", "*", "after 30m" or "when done".
   std::string spelling(const Trigger& trigger) const;

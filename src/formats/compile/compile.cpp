@@ -43,7 +43,7 @@ class Flattener {
   struct Running {
     TimerId timer{};
     PlaceId owner{};
-    const Cell* cell = nullptr;
+    const ChartCell* cell = nullptr;
   };
   struct Row {
     const Standing* situation = nullptr;
@@ -95,7 +95,7 @@ class Flattener {
     const std::vector<PlaceId> places = hierarchy_.innermost_first(situation);
     std::vector<Running> running;
     for (const PlaceId place : places) {
-      for (const Cell& cell : chart_.places[place].cells) {
+      for (const ChartCell& cell : chart_.places[place].cells) {
         const bool done = cell.trigger.kind == Trigger::Kind::done && hierarchy_.is_done(situation, place);
         if ((cell.trigger.kind != Trigger::Kind::timer && !done) || cell.alternatives.empty()) continue;
         const auto same_name = [&](const Running& other) { return other.cell->trigger == cell.trigger; };
@@ -118,7 +118,7 @@ class Flattener {
     Indexed<EventId, std::vector<Handler>> handlers(model_.events.size());
     std::vector<Handler> for_the_rest;
     for (const PlaceId place : hierarchy_.innermost_first(*rows_[state].situation)) {
-      for (const Cell& cell : chart_.places[place].cells) {
+      for (const ChartCell& cell : chart_.places[place].cells) {
         if (cell.trigger.kind == Trigger::Kind::event) inherit(handlers[cell.trigger.event], place, cell);
         if (cell.trigger.kind == Trigger::Kind::other_events) inherit(for_the_rest, place, cell);
       }
@@ -134,7 +134,7 @@ class Flattener {
     }
   }
 
-  void inherit(std::vector<Handler>& handlers, PlaceId place, const Cell& cell) const {
+  void inherit(std::vector<Handler>& handlers, PlaceId place, const ChartCell& cell) const {
     const auto is_inner = [&](const Handler& handler) { return chart_.is_within(handler.owner, place); };
     if (std::ranges::none_of(handlers, is_inner)) handlers.push_back({place, &cell.alternatives});
   }
@@ -205,7 +205,7 @@ class Flattener {
   std::map<Standing, StateId> ids_;
   Indexed<StateId, Row> rows_;
   std::size_t filled_ = 0;
-  std::map<std::pair<PlaceId, const Cell*>, TimerId> timer_ids_;
+  std::map<std::pair<PlaceId, const ChartCell*>, TimerId> timer_ids_;
   Indexed<PlaceId, bool> visited_;
 };
 

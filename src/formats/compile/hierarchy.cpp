@@ -24,7 +24,7 @@ Hierarchy::Hierarchy(const Chart& chart) : chart_(chart), memory_(chart.places.s
     const Place& place = chart.places[id];
     if (place.regions.size() > 1 || chart.done_cell(id) != nullptr) plain_ = false;
     remember(id, place.history);
-    for (const Cell& cell : place.cells) note_history(cell.alternatives);
+    for (const ChartCell& cell : place.cells) note_history(cell.alternatives);
   }
 }
 

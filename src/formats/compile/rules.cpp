@@ -144,7 +144,7 @@ std::optional<Assignment> Rules::assignment(const Phrase& action, Vocabulary nam
   return Assignment{static_cast<VariableId>(variable->slot), *value};
 }
 
-Timer Rules::timer(const Cell& cell) {
+Timer Rules::timer(const ChartCell& cell) {
   Timer timer{.name = chart_.spelling(cell.trigger), .location = cell.location};
   const auto spelling = parse_timer(timer.name);
   if (!spelling) return timer;  // `when done` takes no time

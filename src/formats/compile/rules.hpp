@@ -18,7 +18,7 @@ class Rules {
   // For each alternative, a transition with its effect, guard, actions and outputs, but no states.
   std::vector<Transition> of(const std::vector<Alternative>& alternatives, std::optional<EventId> event);
 
-  Timer timer(const Cell& cell);
+  Timer timer(const ChartCell& cell);
 
  private:
   void add_event(const ChartEvent& event);

@@ -103,7 +103,7 @@ void Ways::branch(const Way& way, const Handler& handler, const std::vector<Tran
 void Ways::complete(Way way, std::vector<PlaceId> completed, std::vector<Way>& ways) {
   const bool arrives = !way.move.entered.empty() && way.then.alternatives == nullptr;
   for (const PlaceId place : arrives ? hierarchy_.innermost_first(way.move.situation) : std::vector<PlaceId>{}) {
-    const Cell* cell = chart_.done_cell(place);
+    const ChartCell* cell = chart_.done_cell(place);
     if (cell == nullptr || cell->alternatives.empty() || !hierarchy_.is_done(way.move.situation, place)) continue;
     if (!std::ranges::all_of(cell->alternatives, is_unconditional)) break;
     if (std::ranges::count(completed, place) > 0 || completed.size() > most_nesting) break;

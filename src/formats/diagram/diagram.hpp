@@ -34,7 +34,7 @@ struct Shape {
   Location location;
 };
 
-struct Link {
+struct DiagramLink {
   ShapeId from{};
   ShapeId to{};
   Phrase label;
@@ -44,7 +44,7 @@ struct Link {
 struct Diagram {
   Location location;
   Indexed<ShapeId, Shape> shapes{Shape{}};
-  std::vector<Link> links;
+  std::vector<DiagramLink> links;
 
   // The shape that is or holds `shape` and lies directly in `owner`.
   std::optional<ShapeId> lifted(ShapeId shape, ShapeId owner) const {

@@ -46,15 +46,15 @@ class Forks {
  private:
   Shape::Kind& kind(ShapeId id) { return diagram_.shapes[id].kind; }
 
-  std::vector<ShapeId> ends_of_links(ShapeId id, ShapeId Link::*near, ShapeId Link::*far) const {
+  std::vector<ShapeId> ends_of_links(ShapeId id, ShapeId DiagramLink::*near, ShapeId DiagramLink::*far) const {
     std::vector<ShapeId> ends;
-    for (const Link& link : diagram_.links) {
+    for (const DiagramLink& link : diagram_.links) {
       if (link.*near == id) ends.push_back(link.*far);
     }
     return ends;
   }
-  std::vector<ShapeId> targets(ShapeId id) const { return ends_of_links(id, &Link::from, &Link::to); }
-  std::vector<ShapeId> sources(ShapeId id) const { return ends_of_links(id, &Link::to, &Link::from); }
+  std::vector<ShapeId> targets(ShapeId id) const { return ends_of_links(id, &DiagramLink::from, &DiagramLink::to); }
+  std::vector<ShapeId> sources(ShapeId id) const { return ends_of_links(id, &DiagramLink::to, &DiagramLink::from); }
 
   // PlantUML lets "--" divide the whole diagram.
   void wrap_outermost_regions() {
@@ -76,7 +76,7 @@ class Forks {
     if (gathers && splits) {
       const ShapeId fork = diagram_.shapes.add(diagram_.shapes[bar]);
       kind(fork) = Shape::Kind::fork;
-      for (Link& link : diagram_.links) link.from = link.from == bar ? fork : link.from;
+      for (DiagramLink& link : diagram_.links) link.from = link.from == bar ? fork : link.from;
       diagram_.links.push_back({bar, fork, {"", diagram_.shapes[bar].location}});
       bar = fork;
     }
@@ -96,7 +96,7 @@ class Forks {
 
   // Each arrow from the fork becomes the start of its target's region in `composite`.
   void start_regions(ShapeId fork, ShapeId composite) {
-    for (Link& link : diagram_.links) {
+    for (DiagramLink& link : diagram_.links) {
       if (link.from != fork) continue;
       const Compartment home = diagram_.shapes[*diagram_.lifted(link.to, composite)].home;
       link.from = diagram_.shapes.add({.kind = Shape::Kind::start, .home = home, .location = link.label.location});
@@ -117,7 +117,7 @@ class Forks {
   Shapes spread(ShapeId first, ShapeId fork, bool forward) {
     const ShapeId owner = diagram_.shapes[fork].home.owner;
     std::multimap<ShapeId, ShapeId> next;
-    for (const Link& link : diagram_.links) {
+    for (const DiagramLink& link : diagram_.links) {
       const auto from = diagram_.lifted(link.from, owner);
       const auto to = diagram_.lifted(link.to, owner);
       if (from && to && *from != fork && *to != fork) next.emplace(forward ? *from : *to, forward ? *to : *from);
@@ -179,7 +179,7 @@ class Forks {
     kind(join) = Shape::Kind::choice;
     const auto composite = divided_among(sources(join));
     if (!composite) return;
-    for (Link& link : diagram_.links) {
+    for (DiagramLink& link : diagram_.links) {
       if (link.to != join) continue;
       const bool rests = link.label.text.empty() && kind(link.from) == Shape::Kind::state && targets(link.from).size() == 1;
       const Compartment home = diagram_.shapes[*diagram_.lifted(link.from, *composite)].home;

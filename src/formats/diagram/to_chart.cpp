@@ -19,7 +19,7 @@ constexpr std::size_t most_alias_bytes = 60;
 
 // An arrow on its way through choices to a state.
 struct Path {
-  Arrow arrow;
+  SketchArrow arrow;
   std::string event;
   bool labelled = false;
   std::vector<ShapeId> choices;
@@ -33,7 +33,7 @@ class ChartMaker {
         sketch_(diagram.location),
         leaving_(diagram.shapes.size()),
         places_(diagram.shapes.size()) {
-    for (const Link& link : diagram.links) leaving_[link.from].push_back(&link);
+    for (const DiagramLink& link : diagram.links) leaving_[link.from].push_back(&link);
     for (const ShapeId id : diagram.shapes.ids() | std::views::drop(1)) {
       const Shape& shape = diagram.shapes[id];
       if (!is_state(id)) continue;
@@ -47,10 +47,10 @@ class ChartMaker {
     places_[canvas] = root_place;
     add_members(canvas, 0);
     if (sketch_.chart.places.size() == 1) throw InputError(diagram_.location, "this diagram has no states");
-    for (const Link& link : diagram_.links) {
+    for (const DiagramLink& link : diagram_.links) {
       if (diagram_.shapes[link.to].kind == Shape::Kind::end) finishing_.insert(diagram_.shapes[link.to].home);
     }
-    for (const Link& link : diagram_.links) {
+    for (const DiagramLink& link : diagram_.links) {
       const Shape& from = diagram_.shapes[link.from];
       if (!is_state(link.from) && from.kind != Shape::Kind::start) continue;
       Path path;
@@ -108,7 +108,7 @@ class ChartMaker {
       Place& place = sketch_.chart.places[*places_[id]];
       if (!label.action.empty() && sketch_.has_event(label.event) &&
           !is_one_of(name_key(label.event), {"entry", "enter", "exit", "do"})) {
-        Arrow arrow{*places_[id], sketch_.trigger(label.event, location), {.location = location}};
+        SketchArrow arrow{*places_[id], sketch_.trigger(label.event, location), {.location = location}};
         arrow.add_guard(label.guard, location);
         arrow.add_actions(label.action, location);
         sketch_.add(std::move(arrow));
@@ -121,7 +121,7 @@ class ChartMaker {
   }
 
   // After a choice, a bare label is a guard if the event is already known, and "if ..." always is.
-  static Label branch_label(const Link& link, const Path& path) {
+  static Label branch_label(const DiagramLink& link, const Path& path) {
     Label label = parse_label(link.label.text);
     if (label.event == "*") label.event.clear();
     if (path.choices.empty() || label.event.empty()) return label;
@@ -132,18 +132,18 @@ class ChartMaker {
     return label;
   }
 
-  void add_branch_guard(const Link& link, const Label& label, Path& path) const {
-    const auto add = [&](const std::string& guard, const Link& its_link, bool negated) {
+  void add_branch_guard(const DiagramLink& link, const Label& label, Path& path) const {
+    const auto add = [&](const std::string& guard, const DiagramLink& its_link, bool negated) {
       if (guard.empty()) return;
       path.arrow.provisos.push_back({{guard, its_link.label.location}, negated, true, path.arrow.actions.size()});
     };
     if (name_key(label.guard) != "else") return add(label.guard, link, false);
-    for (const Link* other : leaving_[link.from]) {
+    for (const DiagramLink* other : leaving_[link.from]) {
       if (other != &link) add(branch_label(*other, path).guard, *other, true);
     }
   }
 
-  void follow(ShapeId origin, const Link& link, Path path) {
+  void follow(ShapeId origin, const DiagramLink& link, Path path) {
     const Label label = branch_label(link, path);
     if (path.choices.empty()) {
       path.arrow.add_guard(label.guard, link.label.location);
@@ -165,7 +165,7 @@ class ChartMaker {
                        fmt::format("at most {} may follow one another, with {} ways in all", most_choices_in_a_row,
                                    most_paths_through_choices));
     }
-    for (const Link* next : leaving_[link.to]) follow(origin, *next, path);
+    for (const DiagramLink* next : leaving_[link.to]) follow(origin, *next, path);
   }
 
   void arrive(ShapeId origin, ShapeId target, Path& path) {
@@ -239,7 +239,7 @@ class ChartMaker {
   const Diagram& diagram_;
   Diagnostics& diagnostics_;
   Sketch sketch_;
-  Indexed<ShapeId, std::vector<const Link*>> leaving_;
+  Indexed<ShapeId, std::vector<const DiagramLink*>> leaving_;
   Indexed<ShapeId, std::optional<PlaceId>> places_;
   std::map<Compartment, std::vector<ShapeId>> members_;
   std::map<Compartment, std::size_t> regions_;  // an empty compartment has none

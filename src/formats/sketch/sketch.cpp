@@ -23,7 +23,7 @@ void add_note(Alternative& alternative, const std::string& text) {
   alternative.note = alternative.note.empty() ? text : text + " " + alternative.note;
 }
 
-void settle_actions(Arrow& arrow, const Variables& variables) {
+void settle_actions(SketchArrow& arrow, const Variables& variables) {
   std::vector<std::string> remarks;
   for (const Phrase& action : arrow.actions) {
     if (variables.is_action(action)) {
@@ -35,7 +35,7 @@ void settle_actions(Arrow& arrow, const Variables& variables) {
   if (!remarks.empty()) add_note(arrow.alternative, "/ " + joined(remarks, "; "));
 }
 
-void settle_guards(Arrow& arrow, const Variables& variables, Widening& widening, Diagnostics& diagnostics) {
+void settle_guards(SketchArrow& arrow, const Variables& variables, Widening& widening, Diagnostics& diagnostics) {
   std::vector<std::string> conditions;
   std::vector<std::string> remarks;
   for (const Proviso& proviso : arrow.provisos) {
@@ -61,7 +61,7 @@ void settle_guards(Arrow& arrow, const Variables& variables, Widening& widening,
 }
 
 // Nobody can tell when a guard in words holds. So any `else` beside it may hold too, and so may none.
-void widen(Cell& cell, const Widening& widening) {
+void widen(ChartCell& cell, const Widening& widening) {
   if (!widening.has_free_text) return;
   for (Alternative& alternative : cell.alternatives) alternative.otherwise = false;
   if (widening.may_refuse == nullptr || widening.always_accepts) return;
@@ -72,7 +72,7 @@ void widen(Cell& cell, const Widening& widening) {
 
 }  // namespace
 
-void Arrow::add_guard(const std::string& text, const Location& location) {
+void SketchArrow::add_guard(const std::string& text, const Location& location) {
   if (is_one_of(name_key(text), {"else", "otherwise"})) {
     alternative.otherwise = true;
   } else if (!text.empty()) {
@@ -80,7 +80,7 @@ void Arrow::add_guard(const std::string& text, const Location& location) {
   }
 }
 
-void Arrow::add_actions(const std::string& text, const Location& location) {
+void SketchArrow::add_actions(const std::string& text, const Location& location) {
   static const RE2 step(R"(^(\w+) ?(?:(\+)\+|(-)-)$)");
   static const RE2 becomes(R"(^(\w+) ?:=)");
   for (std::string& action : split_outside_brackets(text, {";", ",", "\n"})) {
@@ -129,7 +129,7 @@ void Sketch::add_start(PlaceId place, PlaceId parent, std::size_t region) {
 }
 
 void Sketch::name_events() {
-  for (Arrow& arrow : arrows_) {
+  for (SketchArrow& arrow : arrows_) {
     if (arrow.trigger) continue;
     arrow.trigger = event(chart.places[arrow.alternative.to.value_or(arrow.from)].name, arrow.alternative.location);
     if (arrow.alternative.effect != Effect::accept) arrow.alternative.to.reset();
@@ -144,7 +144,7 @@ void Sketch::skip_diagonal() {
     const Trigger trigger{.event = own->second};
     bool marked = false;
     for (PlaceId place = id; place != root_place; place = chart.places[place].parent) {
-      marked |= std::ranges::count(chart.places[place].cells, trigger, &Cell::trigger) > 0;
+      marked |= std::ranges::count(chart.places[place].cells, trigger, &ChartCell::trigger) > 0;
     }
     const Location& location = chart.places[id].location;
     if (!marked) chart.places[id].cells.push_back({trigger, {{.effect = Effect::skip, .location = location}}, location});
@@ -160,13 +160,13 @@ Chart Sketch::finish(Diagnostics& diagnostics) && {
   name_events();
 
   const Variables variables(arrows_, first_, chart, diagnostics);
-  const auto cell_of = [](const Arrow& arrow) { return std::tie(arrow.from, *arrow.trigger); };
-  std::vector<Arrow*> sorted;
-  for (Arrow& arrow : arrows_) sorted.push_back(&arrow);
-  std::ranges::stable_sort(sorted, {}, [&](const Arrow* arrow) { return cell_of(*arrow); });
+  const auto cell_of = [](const SketchArrow& arrow) { return std::tie(arrow.from, *arrow.trigger); };
+  std::vector<SketchArrow*> sorted;
+  for (SketchArrow& arrow : arrows_) sorted.push_back(&arrow);
+  std::ranges::stable_sort(sorted, {}, [&](const SketchArrow* arrow) { return cell_of(*arrow); });
   for (auto next = sorted.begin(); next != sorted.end();) {
-    const Arrow& first = **next;
-    Cell cell{*first.trigger, {}, first.alternative.location};
+    const SketchArrow& first = **next;
+    ChartCell cell{*first.trigger, {}, first.alternative.location};
     Widening widening;
     for (; next != sorted.end() && cell_of(**next) == cell_of(first); ++next) {
       settle_actions(**next, variables);

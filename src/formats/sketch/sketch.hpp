@@ -18,7 +18,7 @@ struct Proviso {
 };
 
 // A transition of a table or a diagram, before it is known which of its texts are expressions.
-struct Arrow {
+struct SketchArrow {
   PlaceId from{};
   std::optional<Trigger> trigger;  // with none, the event takes the target's name
   Alternative alternative;
@@ -42,7 +42,7 @@ class Sketch {
   Trigger trigger(const std::string& name, const Location& location);
   bool has_event(std::string_view name) const;
 
-  void add(Arrow arrow) { arrows_.push_back(std::move(arrow)); }
+  void add(SketchArrow arrow) { arrows_.push_back(std::move(arrow)); }
   void add_start(PlaceId place, PlaceId parent = root_place, std::size_t region = 0);
   // What happens on the way to the start: the variables' first values.
   void add_first_actions(const std::string& text, const Location& location) { first_.add_actions(text, location); }
@@ -58,8 +58,8 @@ class Sketch {
 
   std::unordered_map<std::string, PlaceId> states_;
   std::unordered_map<std::string, EventId> events_;
-  std::vector<Arrow> arrows_;
-  Arrow first_;
+  std::vector<SketchArrow> arrows_;
+  SketchArrow first_;
 };
 
 }  // namespace misstep

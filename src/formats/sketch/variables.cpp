@@ -27,10 +27,10 @@ struct NoScope final : Scope {
 
 }  // namespace
 
-Variables::Variables(std::span<const Arrow> arrows, const Arrow& first, Chart& chart, Diagnostics& diagnostics) {
+Variables::Variables(std::span<const SketchArrow> arrows, const SketchArrow& first, Chart& chart, Diagnostics& diagnostics) {
   std::vector<const Phrase*> actions;
   for (const Phrase& action : first.actions) actions.push_back(&action);
-  for (const Arrow& arrow : arrows) {
+  for (const SketchArrow& arrow : arrows) {
     for (const Phrase& action : arrow.actions) actions.push_back(&action);
   }
   for (const Phrase* action : actions) propose(*action);
@@ -73,7 +73,7 @@ bool Variables::drop_mentioned(std::string_view text) {
   return dropped;
 }
 
-std::optional<Value> Variables::first_value(const Vocabulary::Name& name, const Arrow& first) const {
+std::optional<Value> Variables::first_value(const Vocabulary::Name& name, const SketchArrow& first) const {
   for (const Phrase& action : first.actions) {
     const auto spelling = parse_action(action.text);
     if (!spelling || spelling->variable != name.text) continue;
@@ -90,7 +90,7 @@ bool Variables::is_action(const Phrase& action) const {
   return try_parse(spelling->value, names, variable->type) && try_parse(value_text(*spelling), names, variable->type);
 }
 
-std::optional<std::string> Variables::condition(const Proviso& proviso, const Arrow& arrow) const {
+std::optional<std::string> Variables::condition(const Proviso& proviso, const SketchArrow& arrow) const {
   std::string text = proviso.phrase.text;
   if (names_.names.empty() || !try_parse(text, names_, Type::boolean)) return std::nullopt;
   for (const Phrase& action : std::span(arrow.actions).first(proviso.after_actions) | std::views::reverse) {

@@ -34,7 +34,7 @@ DecisionRow::Part part_named(const std::string& text) {
 }
 
 // Rows are told apart by "C1:" and "A1:", by a section's title, or by where the rows of X begin.
-std::vector<DecisionRow> decision_rows(const Table& table, const std::vector<std::size_t>& rules) {
+std::vector<DecisionRow> decision_rows(const SourceTable& table, const std::vector<std::size_t>& rules) {
   static const RE2 numbered(R"((?i)(?:(c|condition)|a|action) ?\d+(?: ?[:.)-] ?| )(.+))");
   using enum DecisionRow::Part;
   std::vector<DecisionRow> rows;
@@ -85,7 +85,7 @@ bool is_rule_heading(const Phrase& heading) {
 }
 
 // Before the rules there may be a column that says "Conditions" or "Actions", and then the labels.
-std::vector<std::size_t> rule_columns(const Table& table) {
+std::vector<std::size_t> rule_columns(const SourceTable& table) {
   const bool has_sections = table.header.size() > 2 && !is_rule_heading(table.header[1]) &&
                             !parse_integer(table.header[1].text) && !table.rows[0][1].text.empty() &&
                             part_named(table.rows[0][0].text) != DecisionRow::Part::unknown;
@@ -96,7 +96,7 @@ std::vector<std::size_t> rule_columns(const Table& table) {
   return rules;
 }
 
-bool opens_with_a_condition(const Table& table, const std::vector<std::size_t>& rules) {
+bool opens_with_a_condition(const SourceTable& table, const std::vector<std::size_t>& rules) {
   const TableRow& first = table.rows[0];
   const auto answers = [&](bool truth) {
     return std::ranges::any_of(rules, [&](std::size_t rule) {
@@ -108,7 +108,7 @@ bool opens_with_a_condition(const Table& table, const std::vector<std::size_t>& 
          (answers(true) && answers(false));
 }
 
-Chart decision_chart(const Table& table, const std::vector<std::size_t>& rules, const std::vector<DecisionRow>& rows,
+Chart decision_chart(const SourceTable& table, const std::vector<std::size_t>& rules, const std::vector<DecisionRow>& rows,
                      Diagnostics& diagnostics) {
   Conditions conditions;
   std::vector<const DecisionRow*> actions;
@@ -125,7 +125,7 @@ Chart decision_chart(const Table& table, const std::vector<std::size_t>& rules, 
   }
   Sketch sketch(table.location());
   const PlaceId place = sketch.state("open", table.location());
-  Cell cell{sketch.trigger("decide", table.location()), {}, table.location()};
+  ChartCell cell{sketch.trigger("decide", table.location()), {}, table.location()};
   for (std::size_t rule = 0; rule < rules.size(); ++rule) {
     cell.alternatives.push_back(rule_of(table.header[rules[rule]], tests[rule], actions, rule));
   }
@@ -142,7 +142,7 @@ Chart decision_chart(const Table& table, const std::vector<std::size_t>& rules, 
 
 }  // namespace
 
-std::optional<Chart> read_decision_table(const Table& table, Diagnostics& diagnostics) {
+std::optional<Chart> read_decision_table(const SourceTable& table, Diagnostics& diagnostics) {
   const std::vector<std::size_t> rules = rule_columns(table);
   if (rules.empty() || name_key(table.header[0].text).starts_with("stat")) return std::nullopt;
   const bool titled = std::ranges::all_of(rules, [&](std::size_t rule) { return is_rule_heading(table.header[rule]); });

@@ -20,7 +20,7 @@ struct GridFit {
   std::size_t other = 0;
 };
 
-GridFit fit_as_grid(const Table& table, bool states_across) {
+GridFit fit_as_grid(const SourceTable& table, bool states_across) {
   constexpr std::size_t sample_rows = 200;
   std::unordered_set<std::string> states;
   const auto key = [](std::string_view text) { return name_key(state_heading(text).name); };
@@ -46,7 +46,7 @@ GridFit fit_as_grid(const Table& table, bool states_across) {
 
 class GridReader {
  public:
-  GridReader(const Table& table, Diagnostics& diagnostics)
+  GridReader(const SourceTable& table, Diagnostics& diagnostics)
       : table_(table), diagnostics_(diagnostics), sketch_(table.location()) {}
 
   Chart read() && {
@@ -90,7 +90,7 @@ class GridReader {
       const auto& [text, location] = row[index];
       if (!column.trigger || is_blank(text)) continue;
       for (const std::string& part : alternatives_in(text)) {
-        Arrow arrow{from, column.trigger, {.location = location}};
+        SketchArrow arrow{from, column.trigger, {.location = location}};
         arrow.add_guard(column.guard, table_.header[index].location);
         if (!read_alternative(part, arrow)) continue;
         if (arrow.alternative.effect == Effect::unclear && arrow.alternative.note.empty()) {
@@ -135,7 +135,7 @@ class GridReader {
   }
 
   // False for an invalid cell with nothing more to say.
-  bool read_alternative(std::string text, Arrow& arrow) {
+  bool read_alternative(std::string text, SketchArrow& arrow) {
     Alternative& alternative = arrow.alternative;
     if (const auto known = sketch_.find_state(text)) {
       alternative.to = known;
@@ -175,7 +175,7 @@ class GridReader {
     alternative.note = mention.remark;
   }
 
-  const Table& table_;
+  const SourceTable& table_;
   Diagnostics& diagnostics_;
   Sketch sketch_;
   std::vector<Column> columns_;
@@ -185,7 +185,7 @@ class GridReader {
 
 }  // namespace
 
-std::optional<Chart> read_grid(const Table& table, bool stands_alone, Diagnostics& diagnostics) {
+std::optional<Chart> read_grid(const SourceTable& table, bool stands_alone, Diagnostics& diagnostics) {
   const GridFit down = fit_as_grid(table, false);
   const GridFit across = fit_as_grid(table, true);
   const std::vector<std::string> corner = heading_words(table.header[0].text);

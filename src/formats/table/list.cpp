@@ -14,7 +14,7 @@ namespace {
 
 class ListReader {
  public:
-  ListReader(const Table& table, ListColumns columns, Diagnostics& diagnostics)
+  ListReader(const SourceTable& table, ListColumns columns, Diagnostics& diagnostics)
       : table_(table), columns_(std::move(columns)), diagnostics_(diagnostics), sketch_(table.location()) {}
 
   Chart read() && {
@@ -77,8 +77,8 @@ class ListReader {
   }
 
   // All that a row says apart from its states.
-  Arrow arrow_of(const TableRow& row) {
-    Arrow arrow{.alternative = {.location = row[*columns_.to].location}};
+  SketchArrow arrow_of(const TableRow& row) {
+    SketchArrow arrow{.alternative = {.location = row[*columns_.to].location}};
     if (const std::string event = tidied(text_in(row, columns_.event)); !event.empty()) {
       const Label label = parse_label(event);
       const bool guarded = !label.guard.empty() && !label.event.empty();
@@ -112,7 +112,7 @@ class ListReader {
       if (columns_.action) sketch_.add_first_actions(text_in(row, columns_.action), row[*columns_.action].location);
       return;
     }
-    Arrow arrow = arrow_of(row);
+    SketchArrow arrow = arrow_of(row);
     std::vector<PlaceId> places;
     if (std::string which; RE2::FullMatch(tidied(sources.text), every, &which) &&
                            (sources.text == "*" || !targets_.contains(name_key(sources.text)))) {
@@ -126,7 +126,7 @@ class ListReader {
     }
     const bool forbidden = columns_.validity && !is_blank(row[*columns_.validity].text) && is_forbidding(row[*columns_.validity].text);
     for (const StateMention& target : mentions(targets.text)) {
-      Arrow aimed = arrow;
+      SketchArrow aimed = arrow;
       if (!aim(target, aimed) || forbidden) continue;
       for (const PlaceId place : places) {
         aimed.from = place;
@@ -136,7 +136,7 @@ class ListReader {
   }
 
   // False where the row says that there is no such transition.
-  bool aim(const StateMention& target, Arrow& arrow) {
+  bool aim(const StateMention& target, SketchArrow& arrow) {
     static const RE2 finished(R"((?i)\[\*\]|\(?(none|terminal|final)( state)?\)?( \(.*\))?)");
     Alternative& alternative = arrow.alternative;
     const std::string key = name_key(target.name);
@@ -154,7 +154,7 @@ class ListReader {
     return true;
   }
 
-  const Table& table_;
+  const SourceTable& table_;
   ListColumns columns_;
   Diagnostics& diagnostics_;
   Sketch sketch_;
@@ -163,7 +163,7 @@ class ListReader {
 
 }  // namespace
 
-std::optional<Chart> read_list(const Table& table, Diagnostics& diagnostics) {
+std::optional<Chart> read_list(const SourceTable& table, Diagnostics& diagnostics) {
   std::optional<ListColumns> columns = find_list_columns(table);
   if (!columns) return std::nullopt;
   return ListReader(table, std::move(*columns), diagnostics).read();

@@ -13,7 +13,7 @@ namespace misstep {
 namespace {
 
 // Headings are matched as their lower-case words. For each part, the surer synonyms come first.
-ListColumns list_columns(const Table& table) {
+ListColumns list_columns(const SourceTable& table) {
   using Part = std::optional<std::size_t> ListColumns::*;
   static const std::pair<Part, RE2> synonyms[]{
       {&ListColumns::from, "from( .*)?|(.* )?(state|status) from|遷移元.*|現在の?状態|現状態|当前状态|源状态|原状态"},
@@ -51,7 +51,7 @@ ListColumns list_columns(const Table& table) {
 }
 
 // A grid, too, may have a column "state" and an event "next". Its other columns then also name states.
-bool is_list(const Table& table, const ListColumns& columns) {
+bool is_list(const SourceTable& table, const ListColumns& columns) {
   if (!columns.from || !columns.to) return false;
   const auto names_a_part = [&](std::size_t column, std::string_view word) {
     const std::vector<std::string> words = heading_words(table.header[column].text);
@@ -79,7 +79,7 @@ bool is_list(const Table& table, const ListColumns& columns) {
 
 }  // namespace
 
-std::optional<ListColumns> find_list_columns(const Table& table) {
+std::optional<ListColumns> find_list_columns(const SourceTable& table) {
   ListColumns columns = list_columns(table);
   return is_list(table, columns) ? std::optional(std::move(columns)) : std::nullopt;
 }

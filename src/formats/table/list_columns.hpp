@@ -11,6 +11,6 @@ struct ListColumns {
 };
 
 // Nothing for a table that is not a list of transitions.
-std::optional<ListColumns> find_list_columns(const Table& table);
+std::optional<ListColumns> find_list_columns(const SourceTable& table);
 
 }  // namespace misstep

@@ -12,7 +12,7 @@ namespace misstep {
 namespace {
 
 // The same states head the rows and the columns, and the cells do not name them, as a grid's would.
-bool is_matrix(const Table& table) {
+bool is_matrix(const SourceTable& table) {
   std::unordered_set<std::string> states;
   for (const TableRow& row : table.rows) states.insert(name_key(state_heading(row[0].text).name));
   const auto is_state = [&](const Phrase& cell) { return states.contains(name_key(state_heading(cell.text).name)); };
@@ -36,7 +36,7 @@ bool is_matrix(const Table& table) {
 
 class MatrixReader {
  public:
-  explicit MatrixReader(const Table& table) : table_(table), sketch_(table.location()) {}
+  explicit MatrixReader(const SourceTable& table) : table_(table), sketch_(table.location()) {}
 
   Chart read(Diagnostics& diagnostics) && {
     expect_headings(table_);
@@ -94,7 +94,7 @@ class MatrixReader {
     }
   }
 
-  const Table& table_;
+  const SourceTable& table_;
   Sketch sketch_;
   std::vector<std::optional<PlaceId>> columns_;  // none for notes
   bool allows_any_ = false;
@@ -102,7 +102,7 @@ class MatrixReader {
 
 }  // namespace
 
-std::optional<Chart> read_matrix(const Table& table, Diagnostics& diagnostics) {
+std::optional<Chart> read_matrix(const SourceTable& table, Diagnostics& diagnostics) {
   if (!is_matrix(table)) return std::nullopt;
   const std::vector<std::string> corner = heading_words(table.header[0].text);
   const auto from = std::ranges::find(corner, "from");

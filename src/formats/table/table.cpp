@@ -46,7 +46,7 @@ bool is_title(const TableRow& row) {
 
 }  // namespace
 
-Table transposed(const Table& table) {
+SourceTable transposed(const SourceTable& table) {
   std::vector<TableRow> rows(table.header.size());
   for (std::size_t column = 0; column < rows.size(); ++column) {
     rows[column].push_back(table.header[column]);
@@ -55,7 +55,7 @@ Table transposed(const Table& table) {
   return {rows.front(), {rows.begin() + 1, rows.end()}};
 }
 
-void expect_headings(const Table& table) {
+void expect_headings(const SourceTable& table) {
   std::set<std::string> seen;
   for (std::size_t column = 1; column < table.header.size(); ++column) {
     const Phrase& heading = table.header[column];
@@ -82,7 +82,7 @@ std::optional<Chart> read_table(std::vector<TableRow> rows, bool stands_alone, D
     rows.erase(rows.begin(), header);
     square(rows);
   }
-  Table table{std::move(rows.front())};
+  SourceTable table{std::move(rows.front())};
   rows.erase(rows.begin());
   table.rows = std::move(rows);
   if (table.header.size() < 2) return std::nullopt;

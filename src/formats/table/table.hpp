@@ -13,7 +13,7 @@ namespace misstep {
 using TableRow = std::vector<Phrase>;
 
 // Every row is as wide as the header.
-struct Table {
+struct SourceTable {
   TableRow header;
   std::vector<TableRow> rows;
 
@@ -37,14 +37,14 @@ std::vector<Exhibit> parse_markdown(const Source& source);
 std::optional<Chart> read_table(std::vector<TableRow> rows, bool stands_alone, Diagnostics& diagnostics);
 
 // Each shape's reader gives nothing for a table of another shape.
-std::optional<Chart> read_list(const Table& table, Diagnostics& diagnostics);
-std::optional<Chart> read_decision_table(const Table& table, Diagnostics& diagnostics);
-std::optional<Chart> read_matrix(const Table& table, Diagnostics& diagnostics);
-std::optional<Chart> read_grid(const Table& table, bool stands_alone, Diagnostics& diagnostics);
+std::optional<Chart> read_list(const SourceTable& table, Diagnostics& diagnostics);
+std::optional<Chart> read_decision_table(const SourceTable& table, Diagnostics& diagnostics);
+std::optional<Chart> read_matrix(const SourceTable& table, Diagnostics& diagnostics);
+std::optional<Chart> read_grid(const SourceTable& table, bool stands_alone, Diagnostics& diagnostics);
 
-Table transposed(const Table& table);
+SourceTable transposed(const SourceTable& table);
 
 // Throws InputError for a column that has no heading, or the heading of an earlier one.
-void expect_headings(const Table& table);
+void expect_headings(const SourceTable& table);
 
 }  // namespace misstep

@@ -15,7 +15,7 @@ namespace {
 bool is_named_by_targets(const Chart& chart) {
   bool skips = false;
   for (const Place& place : chart.places) {
-    for (const Cell& cell : place.cells) {
+    for (const ChartCell& cell : place.cells) {
       for (const Alternative& alternative : cell.alternatives) {
         skips |= alternative.effect == Effect::skip;
         const bool names_event = alternative.effect == Effect::accept && cell.trigger.kind == Trigger::Kind::event;
@@ -33,7 +33,7 @@ class DiagramWriter {
     for (const Place& place : chart.places) ++name_counts_[name_key(place.name)];
     for (const PlaceId id : chart.places.ids()) ids_.add(identifier(id));
     for (const PlaceId id : chart.places.ids()) {
-      for (const Cell& cell : chart.places[id].cells) {
+      for (const ChartCell& cell : chart.places[id].cells) {
         for (const Alternative& alternative : cell.alternatives) add_arrow(id, cell, alternative);
       }
     }
@@ -73,7 +73,7 @@ class DiagramWriter {
   }
 
   // An arrow stands in the innermost region that holds both its ends.
-  void add_arrow(PlaceId from, const Cell& cell, const Alternative& alternative) {
+  void add_arrow(PlaceId from, const ChartCell& cell, const Alternative& alternative) {
     if (alternative.effect != Effect::accept) return;
     const PlaceId to = alternative.to.value_or(from);
     const History history = alternative.history.value_or(chart_.places[to].history);
@@ -149,7 +149,7 @@ std::string dot_text(const Chart& chart) {
   for (const PlaceId id : all.states) text += fmt::format("  s{} [label={}];\n", index_of(id), dot_string(chart.places[id].name));
   for (const PlaceId start : all.starts) text += fmt::format("  s0 -> s{};\n", index_of(start));
   for (const PlaceId id : all.states) {
-    for (const Cell& cell : chart.places[id].cells) {
+    for (const ChartCell& cell : chart.places[id].cells) {
       for (const Alternative& alternative : cell.alternatives) {
         if (alternative.effect != Effect::accept) continue;
         text += fmt::format("  s{} -> s{} [label={}{}];\n", index_of(id), index_of(*alternative.to),

@@ -67,7 +67,7 @@ Chart flat_chart(const Model& model) {
     if (!written.is_nested()) place.notes = written.places[place_of(state)].notes;
     const auto add = [&](const Trigger& trigger, std::span<const TransitionId> ids) {
       if (ids.empty()) return;
-      Cell& cell = place.cells.emplace_back(Cell{trigger});
+      ChartCell& cell = place.cells.emplace_back(ChartCell{trigger});
       for (const TransitionId id : ids) cell.alternatives.push_back(alternative_of(model, model.transitions[id], ids.size() - 1));
     };
     for (const EventId event : model.events.ids()) add({.event = event}, model.cell(state, event));

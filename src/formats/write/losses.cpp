@@ -40,7 +40,7 @@ Facts facts_of(const Model& model) {
   Facts facts;
   for (const Place& place : chart.places) {
     facts["states"].insert(tidied(place.name));
-    for (const Cell& cell : place.cells) {
+    for (const ChartCell& cell : place.cells) {
       for (const Alternative& alternative : cell.alternatives) {
         add_facts(chart, place.name + " / " + chart.spelling(cell.trigger), alternative, cell.alternatives.size() == 1, facts);
       }

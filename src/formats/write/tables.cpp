@@ -14,7 +14,7 @@ std::string next_text(const Chart& chart, const Alternative& alternative) {
 }
 
 // One line for each alternative, and for each output that it allows.
-std::string grid_cell(const Chart& chart, const Cell& cell) {
+std::string grid_cell(const Chart& chart, const ChartCell& cell) {
   std::vector<std::string> lines;
   for (const Alternative& alternative : cell.alternatives) {
     const std::string guard = guard_text(alternative);
@@ -43,7 +43,7 @@ TextRows grid_of(const Chart& chart) {
   };
   for (const EventId event : chart.events.ids()) add_column({.event = event});
   for (const Place& place : chart.places) {
-    for (const Cell& cell : place.cells) add_column(cell.trigger);
+    for (const ChartCell& cell : place.cells) add_column(cell.trigger);
   }
   rows[0].emplace_back("Notes");
   const Region& all = chart.places[root_place].regions[0];
@@ -52,7 +52,7 @@ TextRows grid_of(const Chart& chart) {
     std::vector<std::string> row(rows[0].size());
     const bool marked = std::ranges::count(all.starts, id) > 0 && all.starts != std::vector{all.states.front()};
     row.front() = place.name + (marked ? " (start)" : "");
-    for (const Cell& cell : place.cells) row[columns[cell.trigger]] = grid_cell(chart, cell);
+    for (const ChartCell& cell : place.cells) row[columns[cell.trigger]] = grid_cell(chart, cell);
     row.back() = joined(place.notes, "; ");
     rows.push_back(std::move(row));
   }
@@ -70,7 +70,7 @@ TextRows list_of(const Chart& chart) {
   for (const PlaceId id : all.states) {
     const Place& place = chart.places[id];
     if (place.cells.empty()) rows.push_back({place.name, "", "-", "", "", "", ""});
-    for (const Cell& cell : place.cells) {
+    for (const ChartCell& cell : place.cells) {
       if (cell.trigger.kind == Trigger::Kind::event) used[cell.trigger.event] = true;
       for (const Alternative& alternative : cell.alternatives) {
         rows.push_back({place.name, chart.spelling(cell.trigger), next_text(chart, alternative), guard_text(alternative),

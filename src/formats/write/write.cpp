@@ -8,7 +8,7 @@ namespace misstep {
 namespace {
 
 bool has_wildcards(const Chart& chart) {
-  const auto is_wild = [](const Cell& cell) { return cell.trigger.kind == Trigger::Kind::other_events; };
+  const auto is_wild = [](const ChartCell& cell) { return cell.trigger.kind == Trigger::Kind::other_events; };
   return !chart.places[root_place].cells.empty() ||
          std::ranges::any_of(chart.places, [&](const Place& place) { return std::ranges::any_of(place.cells, is_wild); });
 }
@@ -43,7 +43,7 @@ Counts counts_of(const Model& model) {
   Counts counts{.events = model.events.size()};
   for (const PlaceId id : chart.places.ids()) {
     counts.states += chart.is_leaf(id) ? 1 : 0;
-    for (const Cell& cell : chart.places[id].cells) {
+    for (const ChartCell& cell : chart.places[id].cells) {
       counts.transitions += std::ranges::count(cell.alternatives, Effect::accept, &Alternative::effect);
     }
   }

@@ -65,7 +65,7 @@ class YamlChartWriter {
   Value::Object events() const {
     Indexed<EventId, bool> used(chart_.events.size(), false);
     for (const Place& place : chart_.places) {
-      for (const Cell& cell : place.cells) {
+      for (const ChartCell& cell : place.cells) {
         if (cell.trigger.kind == Trigger::Kind::event) used[cell.trigger.event] = true;
       }
     }
@@ -122,7 +122,7 @@ class YamlChartWriter {
       if (place.history != History::none) members.emplace_back("history", history_value(place.history));
       members.emplace_back("inside", one_or_list(std::move(regions)));
     }
-    for (const Cell& cell : place.cells) members.emplace_back(chart_.spelling(cell.trigger), alternatives(cell.alternatives, id));
+    for (const ChartCell& cell : place.cells) members.emplace_back(chart_.spelling(cell.trigger), alternatives(cell.alternatives, id));
     return members;
   }
 

@@ -125,7 +125,7 @@ class YamlChartReader {
       if (composite && entry.key == "history" && is_history_setting(entry.node)) {
         read_history(entry.node, place);
       } else if (const auto trigger = read_trigger(entry, composite)) {
-        Cell cell{*trigger, read_cell(entry.node, place, names, diagnostics_), entry.location};
+        ChartCell cell{*trigger, read_cell(entry.node, place, names, diagnostics_), entry.location};
         if (trigger->kind == Trigger::Kind::timer || trigger->kind == Trigger::Kind::done) check_uncalled(cell);
         chart_.places[place].cells.push_back(std::move(cell));
       }
@@ -182,7 +182,7 @@ class YamlChartReader {
     return std::nullopt;
   }
 
-  void check_uncalled(const Cell& cell) {
+  void check_uncalled(const ChartCell& cell) {
     for (const Alternative& alternative : cell.alternatives) {
       if (alternative.effect != Effect::refuse && alternative.effect != Effect::skip &&
           alternative.then.empty() && alternative.interrupted.empty()) {
