@@ -1,4 +1,4 @@
-# mkdir -p /tmp/dav/files && nginx -e stderr -p /tmp/dav -c "$PWD/configs/servers/nginx.conf"
+# mkdir -p -m 777 /tmp/dav/files && nginx -e stderr -p /tmp/dav -c "$PWD/configs/servers/nginx.conf"
 model: ../models/webdav-resource.yaml
 target: http://127.0.0.1:8088
 create: MKCOL /{{unique}}/
