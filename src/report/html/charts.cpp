@@ -129,6 +129,7 @@ void add_latency_charts(const Result& result, std::vector<Chart>& charts) {
   }
   std::multimap<double, Chart, std::greater<>> slowest;
   for (const auto& [event, lines] : events) {
+    if (lines[1].points.size() < 2) continue;
     slowest.emplace(std::ranges::max(lines[1].points, {}, &Point::y).y,
                     Chart{event, "latency in ms", {lines.begin(), lines.end()}});
   }

@@ -90,7 +90,7 @@ Drawing Drafter::drawing_of(const std::set<std::size_t>& states, const std::set<
   }
   for (Drawing::Link& link : drawing.links) {
     link.label = clipped(link.label, widest_diagram_label);
-    link.label_size = label_size(link.label, {16, 4});
+    link.label_size = label_size(link.label, {36, 4});  // with room for a step's number beside it
   }
   return drawing;
 }
