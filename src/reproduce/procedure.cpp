@@ -54,7 +54,7 @@ class ProcedureWriter {
       text += shell_function("restart_target", each_of(config_.restart, context_for({}), "restart", "must"));
     text += shell_function("clean_up", cleanup_lines());
     return fmt::format("{}{}read -r -d '' rules <<'RULES'\n{}RULES\n", text, requests_.functions(),
-                       requests_.tellings());
+                       requests_.rules());
   }
 
  private:
@@ -168,15 +168,18 @@ class ProcedureWriter {
   }
 
   void add_race(std::span<const Call> calls, Duration apart) {
-    std::string runners;
+    const auto last_request = [&](const Call& call) -> const RequestSpec& { return config_.events[call.event].requests.back(); };
+    const bool at_once = config_.endpoint.is_http() && apart.count() == 0 &&
+                         std::ranges::all_of(calls, [&](const Call& call) { return last_request(call).command.empty(); });
+    std::string line = at_once ? "  race_at_once" : fmt::format("  race {}", apart.count());
     std::vector<std::size_t> actors;
     for (const Call& call : calls) {
       // An actor's first call goes on its own connection, and any other on a spare one.
-      const std::size_t actor = config_.events[call.event].requests.back().via;
-      runners += fmt::format(" {}:{}", std::ranges::count(actors, actor), lead_up_to(call));
-      actors.push_back(actor);
+      line += at_once ? " " : fmt::format(" {}:", std::ranges::count(actors, last_request(call).via));
+      line += lead_up_to(call);
+      actors.push_back(last_request(call).via);
     }
-    lines_ += fmt::format("  race {}{}\n", apart.count(), runners);
+    lines_ += line + "\n";
     lines_ += expect_line(forecast_->replies_to(calls));
   }
 

@@ -82,17 +82,22 @@ std::string RequestFunctions::reading_for(const RequestSpec& spec, EntityId enti
 std::string RequestFunctions::function_for(const RequestSpec& spec, const RequestContext& context,
                                            std::string_view purpose) {
   const Translation translation(spec, context, kept_);
-  std::string lines = sending_lines(spec, config_, translation);
-  lines += fmt::format("  read_reply {}\n", shell_quoted(reading_for(spec, context.entity_id, translation)));
+  const std::string lines = sending_lines(spec, config_, translation);
+  const std::string reading = reading_for(spec, context.entity_id, translation);
   for (const Keep& keep : spec.keeps) kept_.insert(key_of(config_.kept_names[keep.name], context.entity_id));
 
-  std::string& name = names_by_text_[lines];
+  std::string& name = names_by_text_[lines + reading];
   if (!name.empty()) return name;
   name = "send_" + slug(purpose);
   std::ranges::replace(name, '-', '_');
   if (const int uses = ++uses_of_name_[name]; uses > 1) name += fmt::format("__{}", uses);
   functions_ += fmt::format("{}() {{\n{}}}\n\n", name, lines);
+  readings_ += fmt::format("{} $request == \"{}\" then {}\n  ", readings_.empty() ? "if" : "elif", name, reading);
   return name;
+}
+
+std::string RequestFunctions::rules() const {
+  return fmt::format("{}def reading($request):\n  {}else {{}} end;\n", tellings_, readings_);
 }
 
 }  // namespace misstep

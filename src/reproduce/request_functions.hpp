@@ -7,7 +7,7 @@
 
 namespace misstep {
 
-// The script's functions that each send one request and read its reply.
+// The script's functions that each send one request.
 class RequestFunctions {
  public:
   explicit RequestFunctions(const Config& config);
@@ -19,7 +19,8 @@ class RequestFunctions {
   bool can_send(const RequestSpec& spec, const RequestContext& context) const;
 
   const std::string& functions() const { return functions_; }
-  const std::string& tellings() const { return tellings_; }  // the jq definitions that they use
+  // The jq definitions that say how the reply to each is read.
+  std::string rules() const;
 
  private:
   std::string telling_for(const RequestSpec& spec, const Translation& translation);
@@ -29,7 +30,7 @@ class RequestFunctions {
   KeptKeys kept_;
   std::map<std::string, std::string> names_by_text_;
   std::map<std::string, int> uses_of_name_;
-  std::string functions_, tellings_;
+  std::string functions_, tellings_, readings_;
 };
 
 // The lines that send a request.

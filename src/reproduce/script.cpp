@@ -34,17 +34,36 @@ constexpr std::string_view connections_program =
 #include "connections.py.embedded"
     ;
 
-// Enough to miss a fault that is there once in a thousand runs. A script hits a narrow window less often
-// than misstep does.
-int tries_for(const Finding& finding, std::span<const Step> steps) {
-  constexpr int least_with_timing = 20, most = 200;
-  const bool timing = std::ranges::any_of(steps, [](const Step& step) {
-    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
-  });
-  if (finding.reproduced == finding.tries) return timing ? least_with_timing : 1;
+Duration time_waited(const Config& config, std::span<const Step> steps) {
+  Duration sum{};
+  for (const Step& step : steps) {
+    if (step.kind == Step::Kind::wait && config.clock.advance.empty()) sum += scaled(step.delay, 1 / config.clock.speed);
+  }
+  return sum;
+}
+
+// A timer was late by the run's real time, of which the requests took a part. A script can count only on its waits.
+Steps steps_for_a_script(const Finding& finding, const Config& config, std::span<const Step> steps) {
+  Steps copy(steps.begin(), steps.end());
+  const auto last_wait = std::ranges::find(copy.rbegin(), copy.rend(), Step::Kind::wait, &Step::kind);
+  if (finding.kind == FaultKind::timer_late && last_wait != copy.rend() && !finding.evidence.empty() && config.clock.advance.empty()) {
+    const Duration besides = finding.evidence.back().ended - time_waited(config, steps);
+    last_wait->delay += scaled(std::max(besides, Duration()), config.clock.speed);
+  }
+  return copy;
+}
+
+// So many that a fault which is there is missed once in a thousand runs, as far as a few minutes allow.
+// A script hits a narrow window less often than misstep does.
+std::int64_t tries_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
+  constexpr std::int64_t least_with_overlap = 20, most = 200;
+  constexpr Duration most_waiting = std::chrono::minutes(2);
+  const bool overlap = std::ranges::any_of(
+      steps, [](const Step& step) { return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt; });
   const double rate = (finding.reproduced + 0.5) / (finding.tries + 2);
-  return std::clamp(static_cast<int>(std::ceil(std::log(0.001) / std::log1p(-rate))),
-                    timing ? least_with_timing : 2, most);
+  const std::int64_t needed = finding.reproduced == finding.tries ? 1 : std::lround(std::ceil(std::log(0.001) / std::log1p(-rate)));
+  const std::int64_t affordable = most_waiting / std::max(time_waited(config, steps), most_waiting / most);
+  return std::max<std::int64_t>(1, std::min(std::max(needed, overlap ? least_with_overlap : 1), affordable));
 }
 
 // Replies that say nothing of the fault, unless they are the fault.
@@ -61,7 +80,7 @@ std::string heading(const Finding& finding, const Endpoint& endpoint) {
              "Exits with 1 while the fault is there, 0 once it is mended, and 2 where it cannot tell.\n"
              "TARGET and TRIES can be set in the environment. Needs bash 5.1, jq{}.",
              finding.id, finding.expected, finding.actual,
-             endpoint.is_http()     ? " and curl"
+             endpoint.is_http()     ? " and curl 7.75"
              : endpoint.is_socket() ? " and Python 3.10"
                                     : ""));
 }
@@ -141,7 +160,7 @@ std::string script_for(const Finding& finding, const Config& config, std::span<c
   const bool on_a_path = endpoint.scheme == Endpoint::Scheme::unix_socket;
   settings.add("TARGET",
                on_a_path ? "unix://" + std::filesystem::absolute(endpoint.path).string() : endpoint.text);
-  settings.add("TRIES", std::to_string(tries_for(finding, steps)));
+  settings.add("TRIES", std::to_string(tries_for(finding, config, steps)));
   if (procedure.find("\n  program ") != std::string::npos || endpoint.scheme == Endpoint::Scheme::exec) {
     settings.add("FOLDER", endpoint.folder);
   }
@@ -162,7 +181,7 @@ std::string script_for(const Finding& finding, const Config& config, std::span<c
 }  // namespace
 
 void attach_script(Finding& finding, const Config& config, std::span<const Step> steps) try {
-  finding.script = script_for(finding, config, steps);
+  finding.script = script_for(finding, config, steps_for_a_script(finding, config, steps));
   finding.script_name = finding.id + ".sh";
 } catch (const InputError&) {
   // An expression of the model fails on a path that the run did not take. The finding stands without a

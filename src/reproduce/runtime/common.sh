@@ -1,15 +1,16 @@
-now() { echo "${EPOCHREALTIME/[.,]/}"; }
-seconds() { printf '%d.%06d' $(($1 / 1000000)) $(($1 % 1000000)); }
-pause() { (($1 <= 0)) || sleep "$(seconds "$1")"; }
-pause_until() { pause $(($1 - $(now))); }
+now() { now=${EPOCHREALTIME/[.,]/}; }
+seconds() { printf -v seconds %d.%06d $(($1 / 1000000)) $(($1 % 1000000)); }
+pause() { (($1 <= 0)) || { seconds "$1" && sleep "$seconds"; }; }
+pause_until() { now && pause $(($1 - now)); }
 give_up() { echo "$*" >&2 && exit 2; }
 remember() { kept[$1]=$2 kept_json[$1]=${3:-$(jq -n --arg text "$2" '$text')}; }
 
-run_jq() {
-  for name in "${!kept_json[@]}"; do printf '{"%s": %s}' "$name" "${kept_json[$name]}"; done >"$call/kept"
-  jq --null-input --slurpfile all "$call/kept" "${@:2}" "(\$all | add) as \$kept | $library $rules $1"
+all_kept() {
+  local name members=
+  for name in "${!kept_json[@]}"; do members+=",\"$name\": ${kept_json[$name]}"; done
+  echo "{${members#,}}"
 }
-evaluate() { run_jq "safely($1) | text // empty" --join-output; }
+evaluate() { all_kept | jq --join-output "$library . as \$kept | safely($1) | text // empty"; }
 
 # A request is put together in the folder $call, and its reply is left there.
 header() { if [[ -n $2 ]]; then echo "$1: $2"; else echo "$1;"; fi >>"$call/headers"; }
@@ -17,29 +18,55 @@ body() { printf %s "$1" >>"$call/request"; }
 hex() { printf %b "$(tr -d ' \n' <<<"$1" | sed 's/../\\x&/g')" >>"$call/request"; }
 program() {
   pause_until "${release:-0}"
-  (cd "$FOLDER" && exec timeout "$(seconds "$timeout")" "$@") </dev/null >"$call/output" 2>/dev/null
+  seconds "$timeout"
+  (cd "$FOLDER" && exec timeout "$seconds" "$@") </dev/null >"$call/output" 2>/dev/null
   status=$? fate=answered
   ((status != 124)) || fate=timed_out
   printf %s "$(<"$call/output")" >"$call/reply"
 }
+begin_request() {
+  [[ -d $call ]] || mkdir -p "$call"
+  : >"$call/request" >"$call/headers" >"$call/reply" >"$call/reply-headers"
+}
+
+# jq is slow to start, so one serves all replies but those of a race. It is given lines, each lot after its count.
+reader() {
+  jq --null-input --raw-input --raw-output --unbuffered "$library inputs as \$request | (input | fromjson) as \$kept
+    | $rules reply(input; input; lines; lines) | .header[\"retry-after\"] as \$pause | reading(\$request) | assignments(\$pause)"
+}
+reply_lines() {
+  local lines part
+  echo "$1" && all_kept && printf '%s\n' "$fate" "${status:-0}"
+  for part in reply-headers reply; do
+    mapfile lines <"$call/$part"
+    [[ ${lines[*]: -1} == *$'\n' || ${#lines[@]} == 0 ]] && lines+=($'\n') || lines[-1]+=$'\n'
+    printf %s "${#lines[@]}"$'\n' "${lines[@]}"
+  done
+}
 read_reply() {
-  received=$(now)
-  run_jq "reply(\$fate; \$status; \$headers; \$body) | .header[\"retry-after\"] as \$pause | $1 | assignments(\$pause)" \
-    --raw-output --arg fate "$fate" --arg status "${status:-0}" --rawfile headers "$call/reply-headers" \
-    --rawfile body "$call/reply" >"$call/seen" || give_up "A reply could not be read."
+  now && received=$now
+  local assignments
+  if ((release > 0)); then
+    IFS= read -r -d '' assignments < <(reply_lines "$1" | reader)
+  else
+    reply_lines "$1" >&"$to_reader"
+    IFS= read -r -d '' -t 20 -u "$from_reader" assignments
+  fi || give_up "A reply could not be read."
+  echo "$assignments" >"$call/seen"
   source "$call/seen"
 }
 
 # Sends a request, again while the target says that it was not done. Succeeds if it was accepted.
 ask() {
-  local first logins=0 via=${via:-0} timeout=$timeout
-  first=$(now)
+  now
+  local first=$now logins=0 via=$via timeout=$timeout
   while :; do
-    mkdir -p "$call" && : >"$call/request" >"$call/headers" >"$call/reply" >"$call/reply-headers"
+    begin_request
     "$1"
+    read_reply "$1"
     if [[ $told == expired ]] && ((logins++ < 3)); then
       how='' log_in
-    elif [[ $told == busy && -z $how ]] && (($(now) - first < timeout)); then
+    elif [[ $told == busy && -z $how ]] && ((received - first < timeout)); then
       sleep "$pause"
     else
       [[ $told == accepted ]]
@@ -51,7 +78,7 @@ must() { ask "$1" || give_up "$1 was not accepted: its reply counts as $told (st
 
 step() {
   ((tried > 1)) || echo "$1. $2"
-  began[$1]=$(now) number=$1
+  now && began[$1]=$now number=$1
 }
 # A wait counts from the last step's reply, so that this script's own work does not lengthen it.
 mark() { last_step=$received; }
@@ -59,21 +86,26 @@ wait_for() { pause_until $((last_step += $1)); }
 
 # race DELAY LANE:REQUEST...: releases the requests together, or that far apart.
 race() {
-  local start=$(($(now) + 150000)) apart=$1 runner runners=() all=()
+  now
+  local start=$((now + 150000)) apart=$1 runner runners=()
   for runner in "${@:2}"; do
     release=$((start + ${#runners[@]} * apart)) call=$work/race${#runners[@]} lane=${runner%:*} ask "${runner#*:}" &
     runners+=($!)
   done
   wait "${runners[@]}"
-  received=$(now)
-  for runner in "${!runners[@]}"; do source "$work/race$runner/seen" && all+=("$seen"); done
-  seen=$(IFS=, && echo "${all[*]}")
+  gather_race $(($# - 1))
+}
+gather_race() {
+  local runner all=() IFS=,
+  for ((runner = 0; runner < $1; runner++)); do source "$work/race$runner/seen" && all+=("$seen"); done
+  now && received=$now seen=${all[*]}
 }
 
 # interrupt HOW DELAY REQUEST
 interrupt() {
   if [[ $1 == restart ]]; then
-    local start=$(($(now) + 100000)) runner
+    now
+    local start=$((now + 100000)) runner
     release=$start call=$work/race0 how=restart ask "$3" &
     runner=$!
     pause_until $((start + $2))
@@ -98,18 +130,26 @@ try_once() {
   mkdir -p "$call" && : >"$work/checks"
   (
     trap 'trap "" INT TERM; how="" clean_up; close_connections' EXIT
-    run=r$SRANDOM$RANDOM serial=$((SRANDOM % 2000000000)) began=("$(now)") number=0
+    mkfifo "$work/readings"
+    exec {to_reader}> >(trap '' INT TERM && reader >"$work/readings") {from_reader}<"$work/readings"
+    run=r$SRANDOM$RANDOM serial=$((SRANDOM % 2000000000)) number=0
     name_entities
     open_connections
     log_in
+    now && began=("$now")
     prepare
     mark
     steps
     exit 0
   )
   local ended=$? divergence
-  divergence=$(jq --slurp --compact-output "$library first_divergence" "$work/checks") || return 2
-  [[ -n $divergence ]] || return $((ended == 0 ? 0 : 2))
+  divergence=$(jq --slurp --compact-output "$library first_divergence(true)" "$work/checks") || return 2
+  if [[ -z $divergence ]]; then
+    ((ended == 0)) || return 2
+    [[ -z $(jq --slurp "$library first_divergence(false)" "$work/checks") ]] && return
+    echo "This try ran so late that a timer may have fired by right."
+    return 2
+  fi
   jq --raw-output '"Step \(.step) gave \(.seen | map(tojson) | join(" and "))", (.allowed[:8][] | "  allowed: \(tojson)")' <<<"$divergence"
   jq --exit-status --arg weather "$weather" 'any(.seen[].told; IN($weather | split(" ")[]))' <<<"$divergence" >/dev/null || return 1
   return 2
@@ -130,7 +170,7 @@ main() {
     case $? in
       0) ((++passed)) ;;
       1) echo "The fault is there (try $tried)." && exit 1 ;;
-      *) ((++unjudged < 3 + passed)) || give_up "Too little could be judged." ;;
+      *) ((++unjudged < 4 + passed)) || give_up "Too little could be judged." ;;
     esac
   done
   echo "The fault did not show (tries: $passed)."

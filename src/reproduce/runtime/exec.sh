@@ -15,9 +15,9 @@ drive() {
     --rawfile headers "$call/headers" "$library"'{$id, session: (($via | tonumber? + 1) // 0), $send, json: $json[0], headers: ($headers | fields)}')
   pause_until "$release"
   echo "$line" >&"$driver"
-  sent=$(now) fate=timed_out
+  now && sent=$now fate=timed_out
   until [[ -f $work/answer.$id ]]; do
-    (($(now) - sent < timeout)) || return
+    now && ((now - sent < timeout)) || return
     sleep 0.002
   done
   fate=answered status=$(jq '.status' "$work/answer.$id")

@@ -33,7 +33,7 @@ share_login() {
 # Ends curl $delay after it has sent the request.
 break_off() {
   local line trace client
-  exec {trace}< <(exec curl "$@" --verbose 2>&1)
+  exec {trace}< <(exec curl --disable "$@" --verbose 2>&1)
   client=$!
   while read -r -u "$trace" line && [[ $line != $'> \r' ]]; do :; done
   pause "$delay"
@@ -41,30 +41,58 @@ break_off() {
   exec {trace}<&-
 }
 
+fate_of() { case $1 in 0) fate=answered ;; 28) fate=timed_out ;; 18 | 52 | 55 | 56) fate=closed ;; *) fate=not_sent ;; esac }
+
 # http METHOD URL
 http() {
-  local size options=(--disable --silent --globoff --path-as-is "${connection[@]}" --url "$2" --request "$1"
-    --max-time "$(seconds $((timeout + ${delay:-0})))" --header @"$call/headers" --header Expect:
+  seconds $((timeout + ${delay:-0}))
+  local size half headers whole=(--data-binary @"$call/request")
+  local options=(--silent --globoff --path-as-is "${connection[@]}" --url "$2" --request "$1" --max-time "$seconds"
+    --header @"$call/headers" --header Expect: --output "$call/reply" --dump-header "$call/reply-headers"
     --cookie "$work/shared-cookies" --cookie "$work/cookies.$via" --cookie-jar "$work/cookies.$via"
-    --output "$call/reply" --dump-header "$call/reply-headers" --write-out '%{http_code}')
-  size=$(wc -c <"$call/request")
+    --write-out '%{urlnum} %{exitcode} %{http_code}\n')
   [[ $1 != HEAD ]] || options+=(--head)
-  local half=$((size / 2)) whole=(--data-binary @"$call/request")
-  ((size > 0)) || [[ $1 == @(POST|PUT|PATCH) ]] || whole=()
-  grep -qi '^content-type' "$call/headers" || options+=(--header Content-Type:)
+  [[ -s $call/request || $1 == @(POST|PUT|PATCH) ]] || whole=()
+  read -r -d '' headers <"$call/headers"
+  [[ ${headers,,} == *content-type:* ]] || options+=(--header Content-Type:)
+  [[ $how != @(half-sent|stalled) ]] || { size=$(wc -c <"$call/request") && half=$((size / 2)); }
   fate=broken_off
-  if [[ $how == abandoned ]]; then
+  if [[ $how == together ]]; then
+    together+=(--next "${options[@]}" "${whole[@]}")
+  elif [[ $how == abandoned ]]; then
     break_off "${options[@]}" "${whole[@]}"
   elif [[ $how == half-sent ]]; then
-    break_off "${options[@]}" --http1.1 --header "Content-Length: $((size > 0 ? size : 1))" --data-binary @<(head -c $half "$call/request")
+    break_off "${options[@]}" --http1.1 --header "Content-Length: $((size > 0 ? size : 1))" --data-binary @<(head -c "$half" "$call/request")
+  elif [[ $how == stalled && -s $call/request ]]; then
+    { head -c "$half" && pause "$delay" && cat; } <"$call/request" |
+      send "${options[@]}" --http1.1 --header "Content-Length: $size" --header Transfer-Encoding: --upload-file -
+  elif ((release > 0)); then
+    # curl starts up early, and waits for the end of an empty list of options.
+    send "${options[@]}" "${whole[@]}" --config <(pause_until "$release")
   else
-    [[ $how != stalled ]] || ((size == 0)) || whole=(--http1.1 --header "Content-Length: $size" --header Transfer-Encoding: --upload-file -)
-    # In a race, curl starts up early and waits for the end of an empty list of options.
-    status=$(
-      { [[ $how != stalled ]] || { head -c $half && pause "$delay" && cat; } <"$call/request"; } |
-        curl "${options[@]}" "${whole[@]}" --config <(pause_until "$release")
-    )
-    case $? in 0) fate=answered ;; 28) fate=timed_out ;; 18 | 52 | 55 | 56) fate=closed ;; *) fate=not_sent ;; esac
-    [[ $1 != HEAD ]] || : >"$call/reply"
+    send "${options[@]}" "${whole[@]}"
   fi
+  [[ $1 != HEAD ]] || : >"$call/reply"
+}
+shopt -s lastpipe
+send() {
+  curl --disable "$@" >"$call/outcome"
+  fate_of $?
+  read -r _ _ status <"$call/outcome"
+}
+
+# Two programs cannot send as close together as one.
+race_at_once() {
+  local runner code together=() requests=("$@")
+  for runner in "${!requests[@]}"; do
+    call=$work/race$runner begin_request
+    call=$work/race$runner how=together via=$via timeout=$timeout "${requests[runner]}"
+  done
+  curl --disable --parallel --parallel-immediate --no-progress-meter "${together[@]:1}" >"$work/outcomes"
+  while read -r runner code status; do
+    fate_of "$code"
+    call=$work/race$runner read_reply "${requests[runner]}"
+    [[ $told != @(busy|expired) ]] || call=$work/race$runner ask "${requests[runner]}" </dev/null
+  done <"$work/outcomes"
+  gather_race $#
 }

@@ -19,16 +19,18 @@ def found($pattern): [.body // empty | match($pattern) | .captures[0] // . | .st
 
 # A reply, and what is taken from it as shell assignments.
 def fields: [split("\n") | reverse[] | capture("^(?<key>[^: ]+):\\s*(?<value>[^\r]*)")] | from_entries;
+def lines: [range(input | tonumber) | input] | join("\n");
 def reply($fate; $status; $headers; $body): {$fate, closed: ($fate == "closed")} + if $fate != "answered" then {} else {
-  status: ($status | tonumber), $body, json: safely($body | fromjson),
+  status: safely($status | tonumber), $body, json: safely($body | fromjson),
   header: ($headers | fields | with_entries(.key |= ascii_downcase))} end;
 def lost: .fate != "answered" and .fate != "silent";
 def has_verdict: .told == "accepted" or .told == "refused";
 def assignments($pause):
   if has_verdict and .finished == false then .told = "busy" else . end
   | if .told != "accepted" then del(.keep) elif any(.keep[]?; . == null) then {told: "incomplete"} else . end
-  | @sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .finished) | tojson)",
-    (.keep // {} | to_entries[] | @sh "kept[\(.key)]=\(.value | text) kept_json[\(.key)]=\(.value | tojson)");
+  | [@sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .finished) | tojson)",
+    (.keep // {} | to_entries[] | @sh "kept[\(.key)]=\(.value | text) kept_json[\(.key)]=\(.value | tojson)")]
+  | join(" ") + "\u0000";
 
 # The verdict. Where the model allows several things, `from` and `to` link the alternatives of one step
 # to those of the next, and `after` allows one only once a timer may have run out.
@@ -38,12 +40,12 @@ def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
     | if . == null then $seen.told == "refused"
       elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
       else text | IN($allowed[] | text) end);
-def explains($check): (.race // [.]) as $wanted
+def explains($check; $may_be_late): (.race // [.]) as $wanted
   | all(range($wanted | length); . as $call | $check.seen[$call] | fits($wanted[$call]))
     and all(.at_most // {} | to_entries[]; ($check.seen[0].read[.key] | tonumber) <= .value)
-    and all(.after[]?; $check.at - $check.began[.step] >= .ms * 1000);
-def first_divergence: reduce .[] as $check ({places: [0]}; if .check then . else
+    and all(.after[]?; $may_be_late and $check.at - $check.began[.step] >= .ms * 1000);
+def first_divergence($may_be_late): reduce .[] as $check ({places: [0]}; if .check then . else
   .places as $places | [$check.allowed[] | select(.from // 0 | IN($places[]))] as $open
-  | [$open[] | select(explains($check)) | .to // 0]
+  | [$open[] | select(explains($check; $may_be_late)) | .to // 0]
   | if . == [] then {check: ($check + {allowed: [$open[] | del(.from, .to)] | unique})} else {places: unique} end
   end) | .check // empty;
