@@ -36,8 +36,9 @@ ExitCode print_plan(const PlanOptions& options) {
   const ModelFile file = load_model_file(options.path, diagnostics);
   const Plan plan = make_plan(*file.model, criterion);
   if (!plan.missed.empty()) {
-    diagnostics.warning({}, fmt::format("no sequence was found for {} of {} items: {}", plan.missed.size(), plan.items,
-                                        joined(plan.missed, ", ")),
+    diagnostics.warning({},
+                        fmt::format("no sequence was found for {} of {} items: {}", plan.missed.size(),
+                                    plan.items, joined(plan.missed, ", ")),
                         "'misstep check' says why");
   }
   print_diagnostics(diagnostics);
@@ -64,7 +65,9 @@ Action declare_plan(CLI::App& parser) {
       ->type_name("CRITERION")
       ->capture_default_str();
   CLI::Option* json = parser.add_flag("--json", options->json, "Print the sequences as JSON");
-  parser.add_option("--as", options->form, "Print the test cases in this form")->check(CLI::IsMember({"csv", "md"}))->excludes(json);
+  parser.add_option("--as", options->form, "Print the test cases in this form")
+      ->check(CLI::IsMember({"csv", "md"}))
+      ->excludes(json);
   return [=] { return print_plan(*options); };
 }
 

@@ -11,14 +11,16 @@ namespace misstep {
 namespace {
 
 ExitCode show_model(const std::string& path, const std::string& form_name) {
-  static const std::map<std::string, Form> forms{{"yaml", Form::yaml},       {"csv", Form::csv},           {"md", Form::markdown},
-                                                 {"mermaid", Form::mermaid}, {"plantuml", Form::plantuml}, {"dot", Form::dot}};
+  static const std::map<std::string, Form> forms{{"yaml", Form::yaml},         {"csv", Form::csv},
+                                                 {"md", Form::markdown},       {"mermaid", Form::mermaid},
+                                                 {"plantuml", Form::plantuml}, {"dot", Form::dot}};
   Diagnostics diagnostics;
   const ModelFile file = load_model_file(path, diagnostics);
   const Form form = forms.at(form_name);
   const std::string text = write_model(*file.model, form);
   if (const std::vector<std::string> lost = losses(*file.model, form, text); !lost.empty()) {
-    diagnostics.warning({}, fmt::format("{} cannot hold all of this model's {}", form_name, joined(lost, ", ")),
+    diagnostics.warning({},
+                        fmt::format("{} cannot hold all of this model's {}", form_name, joined(lost, ", ")),
                         "'--as yaml' holds everything");
   }
   print_diagnostics(diagnostics);

@@ -19,11 +19,12 @@ std::optional<std::vector<Exhibit>> exhibits_of(const Source& source, const std:
   if (is_one_of(extension, {".md", ".markdown", ".mdx"})) return parse_markdown(source);
   std::vector<Exhibit> exhibits;
   if (is_one_of(extension, {".csv", ".tsv", ".tab"})) {
-    exhibits.emplace_back(parse_csv(source, extension == ".csv" ? std::nullopt : std::optional('\t')));
+    exhibits.emplace_back(parse_csv(source, extension == ".csv" ? ',' : '\t'));
     return exhibits;
   }
   const bool is_mermaid = is_one_of(extension, {".mmd", ".mermaid"});
-  if (!is_mermaid && !is_one_of(extension, {".puml", ".plantuml", ".pu", ".iuml", ".uml", ".wsd"})) return std::nullopt;
+  if (!is_mermaid && !is_one_of(extension, {".puml", ".plantuml", ".pu", ".iuml", ".uml", ".wsd"}))
+    return std::nullopt;
   const Dialect dialect = is_mermaid ? Dialect::mermaid : Dialect::plantuml;
   for (std::vector<Phrase>& lines : state_diagrams(lines_of(source), dialect, false)) {
     exhibits.emplace_back(DiagramText{dialect, std::move(lines)});
@@ -41,7 +42,8 @@ std::optional<Reading> read_exhibit(Exhibit exhibit, bool stands_alone) {
   Reading reading;
   try {
     if (const auto* text = std::get_if<DiagramText>(&exhibit)) {
-      reading.chart = chart_of(parse_diagram(text->lines, text->dialect, reading.diagnostics), reading.diagnostics);
+      reading.chart =
+          chart_of(parse_diagram(text->lines, text->dialect, reading.diagnostics), reading.diagnostics);
     } else {
       reading.chart = read_table(std::get<0>(std::move(exhibit)), stands_alone, reading.diagnostics);
       if (!reading.chart) return std::nullopt;
@@ -55,31 +57,37 @@ std::optional<Reading> read_exhibit(Exhibit exhibit, bool stands_alone) {
 
 InputError no_model_in(const Source& source, const std::vector<Exhibit>& exhibits, bool has_tables) {
   if (!has_tables) {
-    return {{source, 1}, "there is no state diagram in this file",
+    return {{source, 1},
+            "there is no state diagram in this file",
             "Mermaid's starts with 'stateDiagram-v2'; PlantUML's has '[*]' or 'state' after '@startuml'"};
   }
-  return {{source, 1},
-          exhibits.empty() ? "there is no table or state diagram in this file"
-                           : "no table here has the shape of a model: no cell names a state of the first column, "
-                             "and no columns are headed 'from' and 'to'",
-          "a grid has states down, events across and next states in its cells; a matrix has states both ways; "
-          "a list has the columns from, event and to; a decision table has 'Rule 1', 'Rule 2' across"};
+  return {
+      {source, 1},
+      exhibits.empty() ? "there is no table or state diagram in this file"
+                       : "no table here has the shape of a model: no cell names a state of the first column, "
+                         "and no columns are headed 'from' and 'to'",
+      "a grid has states down, events across and next states in its cells; a matrix has states both ways; "
+      "a list has the columns from, event and to; a decision table has 'Rule 1', 'Rule 2' across"};
 }
 
-Chart choose(std::vector<Reading> readings, const Source& source, std::size_t number, Diagnostics& diagnostics) {
+Chart choose(std::vector<Reading> readings, const Source& source, std::size_t number,
+             Diagnostics& diagnostics) {
   if (number > readings.size()) {
-    throw InputError({source}, fmt::format("there is no model #{} in this file, which has {}", number, readings.size()));
+    throw InputError(
+        {source}, fmt::format("there is no model #{} in this file, which has {}", number, readings.size()));
   }
   auto chosen = number > 0 ? readings.begin() + static_cast<long>(number - 1)
-                           : std::ranges::find_if(readings, [](const Reading& reading) { return reading.chart.has_value(); });
+                           : std::ranges::find_if(
+                                 readings, [](const Reading& reading) { return reading.chart.has_value(); });
   if (chosen == readings.end()) chosen = readings.begin();
   chosen->diagnostics.throw_if_errors();
   if (number == 0 && readings.size() > 1) {
     const auto position = chosen - readings.begin() + 1;
-    diagnostics.add({position == 1 ? Severity::note : Severity::warning, chosen->chart->location,
-                     fmt::format("this file has {} tables or diagrams of states, and #{} is used{}", readings.size(),
-                                 position, position == 1 ? "" : ", since those before it have mistakes"),
-                     fmt::format("pick another with {}#{}", source->path, position == 1 ? 2 : 1)});
+    diagnostics.add(
+        {position == 1 ? Severity::note : Severity::warning, chosen->chart->location,
+         fmt::format("this file has {} tables or diagrams of states, and #{} is used{}", readings.size(),
+                     position, position == 1 ? "" : ", since those before it have mistakes"),
+         fmt::format("pick another with {}#{}", source->path, position == 1 ? 2 : 1)});
   }
   for (const Diagnostic& diagnostic : chosen->diagnostics.all()) diagnostics.add(diagnostic);
   return std::move(*chosen->chart);
@@ -90,14 +98,17 @@ Chart read_unnamed_chart(const Source& source, std::size_t number, Diagnostics& 
   if (is_one_of(extension, {".xlsx", ".xls", ".ods"})) {
     throw InputError({source}, "a workbook cannot be read", "save the sheet as CSV");
   }
+  if (trimmed(source->text).empty()) throw InputError({source}, "the file is empty");
   std::optional<std::vector<Exhibit>> exhibits = exhibits_of(source, extension);
   if (!exhibits) {
-    if (number > 1) throw InputError({source}, "a YAML file holds only one model", fmt::format("drop the '#{}'", number));
+    if (number > 1)
+      throw InputError({source}, "a YAML file holds only one model", fmt::format("drop the '#{}'", number));
     return read_yaml_chart(parse_yaml(source), diagnostics);
   }
   std::vector<Reading> readings;
   for (Exhibit& exhibit : *exhibits) {
-    if (auto reading = read_exhibit(std::move(exhibit), exhibits->size() == 1)) readings.push_back(std::move(*reading));
+    if (auto reading = read_exhibit(std::move(exhibit), exhibits->size() == 1))
+      readings.push_back(std::move(*reading));
   }
   if (readings.empty()) throw no_model_in(source, *exhibits, !exhibits->empty() || extension == ".md");
   return choose(std::move(readings), source, number, diagnostics);
@@ -115,7 +126,8 @@ Model load_model(const std::string& path, Diagnostics& diagnostics) {
   static const RE2 numbered(R"((.+)#([1-9]\d{0,8}))");
   std::string file = path;
   std::size_t number = 0;
-  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) RE2::FullMatch(path, numbered, &file, &number);
+  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable))
+    RE2::FullMatch(path, numbered, &file, &number);
   return compile(read_chart(read_source(file), number, diagnostics), diagnostics);
 }
 

@@ -7,7 +7,8 @@ namespace misstep {
 namespace {
 
 // The comparisons and truth values that a guard is built of.
-void add_atoms(const Expression& guard, const Term& term, std::vector<std::pair<const Expression*, const Term*>>& atoms) {
+void add_atoms(const Expression& guard, const Term& term,
+               std::vector<std::pair<const Expression*, const Term*>>& atoms) {
   using enum Term::Kind;
   if (term.kind != logical_and && term.kind != logical_or && term.kind != logical_not) {
     atoms.emplace_back(&guard, &term);
@@ -45,10 +46,12 @@ std::string combination_of(const Graph& graph, const Arc& arc) {
 void cover_states(const Graph& graph, Tests& tests) {
   Goals goals{.way_counts = std::vector<std::size_t>(graph.model().states.size())};
   goals.met_by = [&](const Walk& test) {
-    return index_of(test.arcs.empty() ? graph.configuration(test.from).states.front() : graph.target(*test.arcs.back()));
+    return index_of(test.arcs.empty() ? graph.configuration(test.from).states.front()
+                                      : graph.target(*test.arcs.back()));
   };
   for (const VertexId vertex : graph.nearest_first()) {
-    for (const StateId state : graph.configuration(vertex).states) goals.offer(index_of(state), {.from = vertex});
+    for (const StateId state : graph.configuration(vertex).states)
+      goals.offer(index_of(state), {.from = vertex});
   }
   cover(graph, goals, tests);
 }

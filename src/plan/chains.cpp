@@ -27,7 +27,8 @@ class Chains {
       search();
     }
     // Variables repeat the same chains in many configurations, and the far ones may be left out.
-    if (steps_ > most_search_steps && graph.model().variables.empty()) expect_plannable(graph.model(), SIZE_MAX);
+    if (steps_ > most_search_steps && graph.model().variables.empty())
+      expect_plannable(graph.model(), SIZE_MAX);
   }
 
   // `length_at_end` says how many of a test's last steps might be a chain.

@@ -72,15 +72,17 @@ void Graph::expand(VertexId id) try {
   // A timer none of whose guards holds has no edge, and holds nothing up.
   std::optional<Duration> due;
   for (const Clock& clock : vertex.clocks) {
-    const auto fires = [&](const Edge& edge) { return edge.timer == clock.timer && edge.call.entity == clock.entity; };
+    const auto fires = [&](const Edge& edge) {
+      return edge.timer == clock.timer && edge.call.entity == clock.entity;
+    };
     if (!due && std::ranges::any_of(edges, fires)) due = clock.left;
   }
   std::set<std::tuple<EntityId, ItemId, VertexId, bool>> outcomes;
   for (const Edge& edge : edges) {
     const std::optional<Arc> arc = arc_for(id, edge, due);
     if (!arc) continue;
-    const bool is_new =
-        edge.call.arguments.empty() || outcomes.emplace(edge.call.entity, edge.item, arc->to, arc->certain).second;
+    const bool is_new = edge.call.arguments.empty() ||
+                        outcomes.emplace(edge.call.entity, edge.item, arc->to, arc->certain).second;
     (is_new ? vertex.arcs : vertex.variants).push_back(*arc);
   }
 } catch (const InputError& error) {
@@ -89,7 +91,9 @@ void Graph::expand(VertexId id) try {
 
 std::optional<Arc> Graph::arc_for(VertexId from, const Edge& edge, std::optional<Duration> due) {
   const Vertex& vertex = at(from);
-  const auto is_within = [&](const Clock& clock) { return model().timers[clock.timer].kind == Timer::Kind::within; };
+  const auto is_within = [&](const Clock& clock) {
+    return model().timers[clock.timer].kind == Timer::Kind::within;
+  };
   Arc arc{.from = from, .to = from, .edge = &edge, .certain = edge.certain};
   if (edge.timer) {
     const auto clock = std::ranges::find_if(vertex.clocks, [&](const Clock& running) {
@@ -103,7 +107,8 @@ std::optional<Arc> Graph::arc_for(VertexId from, const Edge& edge, std::optional
   } else if (std::ranges::any_of(vertex.clocks, is_within)) {
     arc.certain = false;  // the system may have moved on already
   }
-  if (transition_of(model(), edge.item) != nullptr) arc.to = vertex_of(edge.to, clocks_after(vertex, edge, arc.wait));
+  if (transition_of(model(), edge.item) != nullptr)
+    arc.to = vertex_of(edge.to, clocks_after(vertex, edge, arc.wait));
   return arc;
 }
 

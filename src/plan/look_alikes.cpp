@@ -31,12 +31,14 @@ std::optional<Groups> equivalent_groups(const Model& model, Groups groups) {
   std::map<std::string, std::uint32_t> numbers;
   Indexed<StateId, std::vector<std::pair<std::uint32_t, StateId>>> moves(model.states.size());
   for (const Transition& transition : model.transitions) {
-    if (transition.effect == Effect::refuse && transition.to == transition.from && transition.outputs.empty()) continue;
-    moves[transition.from].emplace_back(numbers.try_emplace(face_of(transition), numbers.size()).first->second,
-                                        transition.to);
+    if (transition.effect == Effect::refuse && transition.to == transition.from && transition.outputs.empty())
+      continue;
+    moves[transition.from].emplace_back(
+        numbers.try_emplace(face_of(transition), numbers.size()).first->second, transition.to);
   }
   std::size_t count = std::set(groups.begin(), groups.end()).size();
-  for (std::size_t work = 0; work < most_refining_work; work += model.transitions.size() + model.states.size()) {
+  for (std::size_t work = 0; work < most_refining_work;
+       work += model.transitions.size() + model.states.size()) {
     if (count == model.states.size()) return groups;
     using Behaviour = std::pair<std::uint32_t, std::vector<std::pair<std::uint32_t, std::uint32_t>>>;
     std::map<Behaviour, std::uint32_t> behaviours;

@@ -26,9 +26,11 @@ std::string cell_name(const Model& model, ItemId item) {
     const auto number = std::ranges::find(cell, id) - cell.begin() + 1;
     return state.name + "/" + trigger + (cell.size() > 1 ? fmt::format("#{}", number) : "");
   };
-  if (const auto event = transition->event) return name(model.events[*event].name, model.cell(transition->from, *event));
-  const auto timer = std::ranges::find_if(
-      state.timers, [&](const StateTimer& running) { return std::ranges::count(running.alternatives, id) > 0; });
+  if (const auto event = transition->event)
+    return name(model.events[*event].name, model.cell(transition->from, *event));
+  const auto timer = std::ranges::find_if(state.timers, [&](const StateTimer& running) {
+    return std::ranges::count(running.alternatives, id) > 0;
+  });
   return name(model.timers[timer->timer].name, timer->alternatives);
 }
 
@@ -47,8 +49,8 @@ void write_out(const Graph& graph, const Tests& tests, Plan& plan) {
     std::vector<Expectation>& expectations = plan.expectations.emplace_back();
     for (const Arc* arc : walk.arcs) {
       steps.push_back(arc->edge->timer ? Step::wait(arc->wait) : Step::of(arc->edge->call));
-      expectations.push_back({cell_name(graph.model(), arc->edge->item), graph.source(*arc), graph.target(*arc),
-                              arc->edge->effect, outputs_of(graph, *arc), arc->certain});
+      expectations.push_back({cell_name(graph.model(), arc->edge->item), graph.source(*arc),
+                              graph.target(*arc), arc->edge->effect, outputs_of(graph, *arc), arc->certain});
     }
   }
 }
@@ -143,23 +145,29 @@ std::string expected_text(const Step& step, const Expectation& expectation) {
 
 Criterion parse_criterion(std::string_view text) {
   static const std::vector<std::pair<std::string, CriterionKind>> named{
-      {"states", CriterionKind::states},         {"valid", CriterionKind::valid},
-      {"all", CriterionKind::all},               {"postman", CriterionKind::postman},
-      {"salesman", CriterionKind::salesman},     {"round-trip", CriterionKind::round_trip},
-      {"w", CriterionKind::w},                   {"rules-expanded", CriterionKind::rules_expanded}};
+      {"states", CriterionKind::states},
+      {"valid", CriterionKind::valid},
+      {"all", CriterionKind::all},
+      {"postman", CriterionKind::postman},
+      {"salesman", CriterionKind::salesman},
+      {"round-trip", CriterionKind::round_trip},
+      {"w", CriterionKind::w},
+      {"rules-expanded", CriterionKind::rules_expanded}};
   const std::string name = lowered(text);
   for (const auto& [known, kind] : named) {
     if (name == known) return {kind};
   }
-  const auto switches = name.ends_with("-switch") ? parse_integer(name.substr(0, name.rfind('-'))) : std::nullopt;
+  const auto switches =
+      name.ends_with("-switch") ? parse_integer(name.substr(0, name.rfind('-'))) : std::nullopt;
   if (switches == 0) return {CriterionKind::valid};
   if (switches > 0 && std::cmp_less_equal(*switches, most_switches)) {
     return {CriterionKind::switches, static_cast<std::size_t>(*switches)};
   }
-  throw InputError({}, fmt::format("'{}' is not a coverage criterion", text),
-                   fmt::format("choose states, valid, all, 0-switch to {}-switch, postman, salesman, round-trip, "
-                               "w or rules-expanded",
-                               most_switches));
+  throw InputError(
+      {}, fmt::format("'{}' is not a coverage criterion", text),
+      fmt::format("choose states, valid, all, 0-switch to {}-switch, postman, salesman, round-trip, "
+                  "w or rules-expanded",
+                  most_switches));
 }
 
 Plan make_plan(const Model& model, const Criterion& criterion) {
@@ -172,13 +180,15 @@ Plan make_plan(const Model& model, const Criterion& criterion) {
 }
 
 std::vector<std::vector<std::string>> test_case_rows(const Model& model, const Plan& plan) {
-  std::vector<std::vector<std::string>> rows{{"id", "cell", "state", "event", "expected output", "next state"}};
+  std::vector<std::vector<std::string>> rows{
+      {"id", "cell", "state", "event", "expected output", "next state"}};
   for (std::size_t test = 0; test < plan.sequences.size(); ++test) {
     for (std::size_t index = 0; index < plan.sequences[test].size(); ++index) {
       const Step& step = plan.sequences[test][index];
       const Expectation& expectation = plan.expectations[test][index];
       rows.push_back({fmt::format("T{}.{}", test + 1, index + 1), expectation.cell,
-                      model.states[expectation.from].name, describe(model, step), expected_text(step, expectation),
+                      model.states[expectation.from].name, describe(model, step),
+                      expected_text(step, expectation),
                       expectation.effect == Effect::unclear ? "?" : model.states[expectation.to].name});
     }
   }

@@ -80,7 +80,9 @@ class Postman {
       --surplus[leg.from];
     }
     std::vector<std::pair<Leg, FlowTraits::edge_descriptor>> extras;
-    const auto allow = [&](const Leg& leg, long cost) { extras.emplace_back(leg, connect(leg.from, leg.to, plenty, cost)); };
+    const auto allow = [&](const Leg& leg, long cost) {
+      extras.emplace_back(leg, connect(leg.from, leg.to, plenty, cost));
+    };
     for (std::size_t vertex = 0; vertex < depot_; ++vertex) {
       if (surplus[vertex] < 0) connect(vertex, sink, -surplus[vertex], 0);
       if (surplus[vertex] > 0) {

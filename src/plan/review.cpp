@@ -24,7 +24,9 @@ std::vector<StateId> targets_of(const Transition& transition) {
 }
 
 bool same_outcome(const Transition& left, const Transition& right) {
-  const auto value_text = [](const Assignment& action) { return std::pair(action.variable, action.value.text()); };
+  const auto value_text = [](const Assignment& action) {
+    return std::pair(action.variable, action.value.text());
+  };
   return left.effect == right.effect && left.to == right.to &&
          std::ranges::equal(left.outputs, right.outputs, {}, &Template::text, &Template::text) &&
          std::ranges::equal(left.actions, right.actions, {}, value_text, value_text);
@@ -81,9 +83,11 @@ class Reviewer {
 
   void review_dead_ends(const Indexed<StateId, std::vector<StateId>>& next) {
     for (const StateId id : model_.states.ids()) {
-      if (model_.states.size() == 1 || std::ranges::any_of(next[id], [&](StateId to) { return to != id; })) continue;
+      if (model_.states.size() == 1 || std::ranges::any_of(next[id], [&](StateId to) { return to != id; }))
+        continue;
       const State& state = model_.states[id];
-      report("dead-end", Severity::note, state.location, fmt::format("'{}' has no way out", state.name), {}, state.name);
+      report("dead-end", Severity::note, state.location, fmt::format("'{}' has no way out", state.name), {},
+             state.name);
     }
   }
 
@@ -95,8 +99,8 @@ class Reviewer {
     for (const EventId id : model_.events.ids()) {
       const Event& event = model_.events[id];
       if (valid[id]) continue;
-      report("valid-nowhere", Severity::warning, event.location, fmt::format("'{}' is valid in no state", event.name),
-             {}, event.name);
+      report("valid-nowhere", Severity::warning, event.location,
+             fmt::format("'{}' is valid in no state", event.name), {}, event.name);
     }
   }
 
@@ -129,7 +133,8 @@ class Reviewer {
     report_gaps();
     review_untaken(graph, taken, entered);
     for (const Diagnostic& fault : graph.faults()) {
-      report("cannot-evaluate", Severity::warning, fault.location, "in some sequence: " + fault.message, fault.hint);
+      report("cannot-evaluate", Severity::warning, fault.location, "in some sequence: " + fault.message,
+             fault.hint);
     }
   }
 
@@ -174,11 +179,13 @@ class Reviewer {
   void review_overlap(const Graph& graph, const Arc& one, const Arc& other) {
     const Transition* first = transition_of(model_, one.edge->item);
     const Transition* second = transition_of(model_, other.edge->item);
-    if (first == nullptr || second == nullptr || first == second || first->guard.empty() || second->guard.empty()) return;
+    if (first == nullptr || second == nullptr || first == second || first->guard.empty() ||
+        second->guard.empty())
+      return;
     if (one.edge->timer != other.edge->timer || one.edge->call != other.edge->call) return;
     if (!overlaps_.emplace(first, second).second) return;
-    const std::string both = fmt::format("this guard and the one at {}:{} both hold for {}", first->location.line,
-                                         first->location.column, example(graph, one));
+    const std::string both = fmt::format("this guard and the one at {}:{} both hold for {}",
+                                         first->location.line, first->location.column, example(graph, one));
     if (same_outcome(*first, *second)) {
       report("overlap", Severity::note, second->location, both + ", with the same outcome");
     } else {
@@ -187,7 +194,8 @@ class Reviewer {
     }
   }
 
-  void review_untaken(const Graph& graph, const std::vector<bool>& taken, const Indexed<StateId, bool>& entered) {
+  void review_untaken(const Graph& graph, const std::vector<bool>& taken,
+                      const Indexed<StateId, bool>& entered) {
     std::set<std::pair<int, int>> taken_somewhere;
     for (const Transition& transition : model_.transitions) {
       if (!taken[index_of(item_of(model_, transition))]) continue;
@@ -199,12 +207,15 @@ class Reviewer {
       if (transition.event && transition.guard.empty()) continue;
       const std::string what = transition.guard.empty() ? "this timer fires" : "this guard holds";
       if (graph.is_complete()) {
-        report("never-holds", Severity::warning, transition.location, "no sequence was found in which " + what,
-               transition.guard.empty() ? "another timer leaves the state first"
-                                        : "check it against the arguments' ranges, the other guards and the actions");
+        report("never-holds", Severity::warning, transition.location,
+               "no sequence was found in which " + what,
+               transition.guard.empty()
+                   ? "another timer leaves the state first"
+                   : "check it against the arguments' ranges, the other guards and the actions");
       } else {
         report("never-holds", Severity::note, transition.location,
-               fmt::format("in none of the {} configurations nearest the start {}", graph.nearest_first().size(), what));
+               fmt::format("in none of the {} configurations nearest the start {}",
+                           graph.nearest_first().size(), what));
       }
     }
   }

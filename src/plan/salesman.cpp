@@ -28,7 +28,8 @@ class Salesman {
       if ((tour.seen & wanted_) == wanted_) return tests_of(index);
       if (!settled.emplace(tour.end, tour.seen).second) continue;
       for (const Arc& arc : graph_.arcs(tour.end)) {
-        if (arc.travels()) add({index, &arc, arc.to, tour.seen | states_at(arc.to), tour.steps + 1, tour.tests});
+        if (arc.travels())
+          add({index, &arc, arc.to, tour.seen | states_at(arc.to), tour.steps + 1, tour.tests});
       }
       restart(index, tour);
     }
@@ -48,7 +49,8 @@ class Salesman {
 
   std::uint64_t states_at(VertexId vertex) const {
     std::uint64_t states = 0;
-    for (const StateId state : graph_.configuration(vertex).states) states |= std::uint64_t{1} << index_of(state);
+    for (const StateId state : graph_.configuration(vertex).states)
+      states |= std::uint64_t{1} << index_of(state);
     return states;
   }
 

@@ -101,14 +101,16 @@ class Tour {
       const Goals::Way* way = open_way(visit.vertex);
       if (way != nullptr && visit.steps <= graph_.cost(visit.vertex) + 1) {
         std::vector<const Arc*> path;
-        for (std::size_t back = index; back > 0; back = visits[back].earlier) path.push_back(visits[back].arc);
+        for (std::size_t back = index; back > 0; back = visits[back].earlier)
+          path.push_back(visits[back].arc);
         std::ranges::reverse(path);
         extend(path);
         take(*way, 0);
         return true;
       }
       for (const Arc& arc : graph_.arcs(visit.vertex)) {
-        if (!arc.travels() || arc.cost() > 1 || std::exchange(seen_in_[index_of(arc.to)], search_) == search_) continue;
+        if (!arc.travels() || arc.cost() > 1 || std::exchange(seen_in_[index_of(arc.to)], search_) == search_)
+          continue;
         visits.push_back({arc.to, index, &arc, visit.steps + 1});
       }
     }
@@ -130,7 +132,8 @@ class Tour {
 void Tests::add(Walk walk) {
   steps_ += walk.arcs.size();
   if (steps_ > most_plan_steps) {
-    throw InputError({model_->location.file}, fmt::format("this plan would have more than {} steps", most_plan_steps),
+    throw InputError({model_->location.file},
+                     fmt::format("this plan would have more than {} steps", most_plan_steps),
                      "choose a weaker criterion, or let 'misstep run' choose the steps");
   }
   walks_.push_back(std::move(walk));

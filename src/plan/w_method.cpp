@@ -17,7 +17,8 @@ constexpr std::size_t most_compared_pairs = 5'000;
 using Word = std::vector<const Arc*>;
 
 bool same_input(const Arc& left, const Arc& right) {
-  if (left.edge->timer || right.edge->timer) return left.edge->timer && right.edge->timer && left.wait == right.wait;
+  if (left.edge->timer || right.edge->timer)
+    return left.edge->timer && right.edge->timer && left.wait == right.wait;
   return left.edge->call == right.edge->call;
 }
 
@@ -25,7 +26,8 @@ bool same_input(const Arc& left, const Arc& right) {
 const Arc* follow(const Graph& graph, VertexId vertex, const Arc& input) {
   for (const std::span<const Arc> arcs : {graph.arcs(vertex), graph.variants(vertex)}) {
     const auto found = std::ranges::find_if(arcs, [&](const Arc& arc) { return same_input(arc, input); });
-    if (found != arcs.end()) return found->certain && found->edge->effect != Effect::unclear ? &*found : nullptr;
+    if (found != arcs.end())
+      return found->certain && found->edge->effect != Effect::unclear ? &*found : nullptr;
   }
   return nullptr;
 }
@@ -66,7 +68,8 @@ Word separating_word(const Graph& graph, VertexId left, VertexId right) {
   for (; !queue.empty() && seen.size() < most_compared_pairs; queue.pop_front()) {
     const Pair& pair = queue.front();
     for (const Arc& arc : graph.arcs(pair.left)) {
-      const Arc* other = arc.certain && arc.edge->effect != Effect::unclear ? follow(graph, pair.right, arc) : nullptr;
+      const Arc* other =
+          arc.certain && arc.edge->effect != Effect::unclear ? follow(graph, pair.right, arc) : nullptr;
       if (other == nullptr) continue;
       const bool separates = look_different(graph.model(), arc, *other);
       if (!separates && (arc.to == other->to || !seen.emplace(arc.to, other->to).second)) continue;
@@ -88,9 +91,12 @@ std::vector<Word> characterising_set(const Graph& graph) {
   const auto told_apart = [&](Known& left, Known& right) {
     for (std::size_t word = 0; word < words.size(); ++word) {
       for (Known* known : {&left, &right}) {
-        if (known->responses.size() == word) known->responses.push_back(response(graph, known->vertex, words[word]));
+        if (known->responses.size() == word)
+          known->responses.push_back(response(graph, known->vertex, words[word]));
       }
-      const auto alike = [&](const Arc* one, const Arc* other) { return !look_different(graph.model(), *one, *other); };
+      const auto alike = [&](const Arc* one, const Arc* other) {
+        return !look_different(graph.model(), *one, *other);
+      };
       const auto [one, other] = std::ranges::mismatch(left.responses[word], right.responses[word], alike);
       if (one != left.responses[word].end() && other != right.responses[word].end()) return true;
     }
@@ -131,7 +137,8 @@ std::vector<Walk> cell_cover(const Graph& graph) {
 std::size_t cover_by_w_method(const Graph& graph, Tests& tests) {
   const Model& model = graph.model();
   if (model.states.size() > most_w_states) {
-    throw InputError({model.location.file}, fmt::format("the W method takes at most {} states", most_w_states),
+    throw InputError({model.location.file},
+                     fmt::format("the W method takes at most {} states", most_w_states),
                      "'--cover all' tries the same cells");
   }
   const std::vector<Word> words = characterising_set(graph);

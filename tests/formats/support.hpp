@@ -53,11 +53,13 @@ inline std::string table_of(const Model& model) {
   std::string text = "\n";
   const auto add = [&](StateId state, const std::string& trigger, std::span<const TransitionId> ids) {
     for (const TransitionId id : ids) {
-      text += fmt::format("{}, {}: {}\n", model.states[state].name, trigger, summary(model, model.transitions[id]));
+      text += fmt::format("{}, {}: {}\n", model.states[state].name, trigger,
+                          summary(model, model.transitions[id]));
     }
   };
   for (const StateId state : model.states.ids()) {
-    for (const EventId event : model.events.ids()) add(state, model.events[event].name, model.cell(state, event));
+    for (const EventId event : model.events.ids())
+      add(state, model.events[event].name, model.cell(state, event));
     for (const StateTimer& timer : model.states[state].timers) {
       add(state, model.timers[timer.timer].name, timer.alternatives);
     }

@@ -80,7 +80,8 @@ states:
     reset: on
     after 5s: off
   off: {}
-)").model;
+)")
+                          .model;
   CHECK(table_of(model) == R"(
 a, stop: off
 a, reset: a restarts after 1s

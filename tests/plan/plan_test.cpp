@@ -84,7 +84,9 @@ std::string yaml_of(const Table& table) {
 // By exhaustive search: the fewest steps that collect every mark, when starting again is free.
 std::size_t fewest_steps(const Table& table, bool of_transitions) {
   unsigned wanted = 0;
-  const auto mark = [&](int state, int event) { return 1U << (of_transitions ? 3 * state + event : table[state][event]); };
+  const auto mark = [&](int state, int event) {
+    return 1U << (of_transitions ? 3 * state + event : table[state][event]);
+  };
   for (int cell = 0; cell < static_cast<int>(3 * table.size()); ++cell) {
     if (table[cell / 3][cell % 3] >= 0) wanted |= mark(cell / 3, cell % 3);
   }
@@ -97,7 +99,8 @@ std::size_t fewest_steps(const Table& table, bool of_transitions) {
     if (!seen.emplace(state, marks).second) continue;
     queue.emplace_front(0, marks, steps);
     for (int event = 0; event < 3; ++event) {
-      if (table[state][event] >= 0) queue.emplace_back(table[state][event], marks | mark(state, event), steps + 1);
+      if (table[state][event] >= 0)
+        queue.emplace_back(table[state][event], marks | mark(state, event), steps + 1);
     }
   }
 }
@@ -113,7 +116,8 @@ TEST_CASE("the order flow gives the textbook's numbers") {
   const Planned all(order, "all");
   CHECK(all.plan.items == 30);
   CHECK(all.chains(1).size() == 30);
-  for (const auto& test : all.plan.expectations) CHECK(std::ranges::count(test, Effect::refuse, &Expectation::effect) <= 1);
+  for (const auto& test : all.plan.expectations)
+    CHECK(std::ranges::count(test, Effect::refuse, &Expectation::effect) <= 1);
 }
 
 TEST_CASE("tours are as short as exhaustive search finds") {
@@ -132,8 +136,8 @@ TEST_CASE("tours are as short as exhaustive search finds") {
 TEST_CASE("every plan walks the table, and N-switch holds every chain") {
   rc::prop("walks", [] {
     const Table table = random_table(6);
-    const std::string criterion = *rc::gen::element<std::string>("states", "valid", "all", "1-switch", "2-switch",
-                                                                 "postman", "salesman", "round-trip", "w");
+    const std::string criterion = *rc::gen::element<std::string>(
+        "states", "valid", "all", "1-switch", "2-switch", "postman", "salesman", "round-trip", "w");
     const Planned planned(yaml_of(table), criterion);
     RC_ASSERT(planned.plan.missed.empty());
     for (std::size_t test = 0; test < planned.plan.sequences.size(); ++test) {
@@ -145,7 +149,8 @@ TEST_CASE("every plan walks the table, and N-switch holds every chain") {
         RC_ASSERT(static_cast<int>(planned.plan.expectations[test][index].to) == state);
       }
     }
-    if (criterion.ends_with("switch")) RC_ASSERT(planned.chains(criterion[0] - '0' + 1).size() == planned.plan.items);
+    if (criterion.ends_with("switch"))
+      RC_ASSERT(planned.chains(criterion[0] - '0' + 1).size() == planned.plan.items);
   });
 }
 
@@ -179,7 +184,8 @@ states:
   open:
     wrong: [{if: n < 2, do: n += 1}, {if: else, to: locked}, {if: n > 7, to: open}]
   locked: {}
-)", "valid");
+)",
+                        "valid");
   CHECK(planned.tests() == std::vector<std::string>{"wrong, wrong, wrong"});
   CHECK(planned.plan.missed == std::vector<std::string>{"open/wrong#3"});
 }
@@ -191,7 +197,8 @@ states:
     inside: {states: {a: {after 2s: b}, b: {after 9s: a}}}
     after 5s: off
   off: {}
-)", "valid");
+)",
+                        "valid");
   CHECK(planned.tests() == std::vector<std::string>{"wait 2s, wait 3s"});
   CHECK(planned.plan.missed == std::vector<std::string>{"a/after 5s", "b/after 9s"});
 }
@@ -210,7 +217,8 @@ states:
 TEST_CASE("an unknown criterion, or one that asks too much, is refused") {
   CHECK_THROWS_WITH(parse_criterion("pairs"), Catch::Contains("not a coverage criterion"));
   CHECK_THROWS_AS(parse_criterion("-1-switch"), InputError);
-  CHECK_THROWS_WITH(Planned("states: {s: {a: s, b: s, c: s, d: s}}", "20-switch"), Catch::Contains("more than 500000"));
+  CHECK_THROWS_WITH(Planned("states: {s: {a: s, b: s, c: s, d: s}}", "20-switch"),
+                    Catch::Contains("more than 500000"));
 }
 
 }  // namespace misstep::testing

@@ -23,7 +23,8 @@ states:
   a: {go: b, undo: "?"}
   b: {}
   lost: {undo: a}
-)").model)) == R"(
+)")
+                            .model)) == R"(
 5 unreachable: 'lost' cannot be reached from 'a', so it will not be tested
 4 dead-end: 'b' has no way out
 1 valid-nowhere: 'audit' is valid in no state
@@ -40,7 +41,8 @@ states:
       - {if: age >= 18 and age < 65, output: adult}
       - {if: age > 65, output: senior}
       - {if: age > 120, output: record}
-)").model)) == R"(
+)")
+                            .model)) == R"(
 6 overlap: this guard and the one at 5:9 both hold for rate(age: 18), and their outcomes conflict
 5 gap: no rule covers rate(age: 65)
 8 never-holds: no sequence was found in which this guard holds

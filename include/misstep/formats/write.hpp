@@ -21,7 +21,7 @@ TextRows grid_rows(const Model& model);
 TextRows list_rows(const Model& model);
 
 struct Counts {
-  std::size_t states = 0;       // leaves, as written
+  std::size_t states = 0;  // leaves, as written
   std::size_t events = 0;
   std::size_t transitions = 0;  // accepting alternatives and timers; of a nested model, as written
   std::size_t valid = 0, invalid = 0, unclear = 0, skipped = 0;  // cells of the flat table

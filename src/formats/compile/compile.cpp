@@ -139,12 +139,14 @@ class Flattener {
     if (std::ranges::none_of(handlers, is_inner)) handlers.push_back({place, &cell.alternatives});
   }
 
-  std::vector<TransitionId> add(StateId state, std::span<const Handler> handlers, std::optional<EventId> event) {
+  std::vector<TransitionId> add(StateId state, std::span<const Handler> handlers,
+                                std::optional<EventId> event) {
     std::vector<TransitionId> ids;
     if (handlers.empty()) return ids;
     for (Transition& transition : transitions(state, handlers, event)) {
       if (model_.transitions.size() >= most_transitions) {
-        throw InputError(chart_.location, fmt::format("a model may have at most {} transitions", most_transitions),
+        throw InputError(chart_.location,
+                         fmt::format("a model may have at most {} transitions", most_transitions),
                          "split it into several models");
       }
       ids.push_back(model_.transitions.add(std::move(transition)));
@@ -162,7 +164,8 @@ class Flattener {
       transition.event = event;
       transition.restarts = restarts(way);
       if (way.then.alternatives) transition.then = transitions(transition.to, {&way.then, 1}, event);
-      if (way.interrupted.alternatives) transition.interrupted = transitions(from, {&way.interrupted, 1}, event);
+      if (way.interrupted.alternatives)
+        transition.interrupted = transitions(from, {&way.interrupted, 1}, event);
       all.push_back(std::move(transition));
     }
     return all;

@@ -70,7 +70,8 @@ std::vector<Move> Hierarchy::go(Move move, PlaceId target, std::optional<History
     return enter_regions(std::move(move), target, goal, false);
   }
   PlaceId outermost = target;
-  while (!move.situation.is_active(chart_.places[outermost].parent)) outermost = chart_.places[outermost].parent;
+  while (!move.situation.is_active(chart_.places[outermost].parent))
+    outermost = chart_.places[outermost].parent;
   const Place& place = chart_.places[outermost];
   if (const auto left = member_of(move.situation.active, place.parent, place.region)) leave(move, *left);
   return enter(std::move(move), outermost, goal, false);
@@ -91,7 +92,8 @@ void Hierarchy::leave_regions(Move& move, PlaceId composite) const {
     if (!left) continue;
     leave(move, *left);
     // Remembering the start would only split one state of the flat model into two that behave alike.
-    if (resumable && regions[region].starts != std::vector{*left}) insert_sorted(move.situation.remembered, *left);
+    if (resumable && regions[region].starts != std::vector{*left})
+      insert_sorted(move.situation.remembered, *left);
   }
 }
 
@@ -101,7 +103,8 @@ std::vector<Move> Hierarchy::enter(Move move, PlaceId place, const Goal& goal, b
   return enter_regions(std::move(move), place, goal, resuming);
 }
 
-std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const Goal& goal, bool resuming) const {
+std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const Goal& goal,
+                                           bool resuming) const {
   const Place& place = chart_.places[composite];
   History history = resuming ? History::deep : place.history;
   if (composite == goal.target) history = goal.history.value_or(history);
@@ -122,7 +125,8 @@ std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const G
         std::ranges::move(enter(partial, choice, goal, !aimed && history == History::deep),
                           std::back_inserter(further));
         if (further.size() <= most_ways) continue;
-        throw InputError(place.location, fmt::format("'{}' can start in more than {} ways", place.name, most_ways),
+        throw InputError(place.location,
+                         fmt::format("'{}' can start in more than {} ways", place.name, most_ways),
                          "give each region one start");
       }
     }

@@ -47,7 +47,8 @@ class Hierarchy {
 
   void note_history(const std::vector<Alternative>& alternatives);
   void remember(PlaceId composite, History history);
-  std::optional<PlaceId> member_of(const std::vector<PlaceId>& places, PlaceId parent, std::size_t region) const;
+  std::optional<PlaceId> member_of(const std::vector<PlaceId>& places, PlaceId parent,
+                                   std::size_t region) const;
   void leave(Move& move, PlaceId place) const;
   void leave_regions(Move& move, PlaceId composite) const;
   std::vector<Move> enter(Move move, PlaceId place, const Goal& goal, bool resuming) const;

@@ -27,7 +27,8 @@ Type declared_type(const Value& value) {
 Type argument_type(const Argument& argument) {
   if (const auto* values = std::get_if<Value::List>(&argument.domain)) {
     const Type first = declared_type(values->front());
-    const bool alike = std::ranges::all_of(*values, [&](const Value& value) { return type_of(value) == first; });
+    const bool alike =
+        std::ranges::all_of(*values, [&](const Value& value) { return type_of(value) == first; });
     return alike ? first : Type::any;
   }
   if (const auto* computed = std::get_if<Template>(&argument.domain)) {
@@ -44,7 +45,8 @@ std::vector<Condition> else_guard(const std::vector<Alternative>& alternatives,
   for (std::size_t index = 0; index < alternatives.size(); ++index) {
     if (alternatives[index].otherwise) continue;
     const Transition& other = transitions[index];
-    guard.push_back({other.guard.empty() ? Expression::constant(true, other.location) : other.guard[0].test, false});
+    guard.push_back(
+        {other.guard.empty() ? Expression::constant(true, other.location) : other.guard[0].test, false});
   }
   return guard;
 }
@@ -84,7 +86,8 @@ Vocabulary Rules::vocabulary(std::optional<EventId> event) const {
   return names;
 }
 
-std::vector<Transition> Rules::of(const std::vector<Alternative>& alternatives, std::optional<EventId> event) {
+std::vector<Transition> Rules::of(const std::vector<Alternative>& alternatives,
+                                  std::optional<EventId> event) {
   if (std::ranges::none_of(alternatives, has_expressions)) return parse(alternatives, {});
   if (event && events_[*event].arguments.empty()) event.reset();
   const auto [found, is_new] = parsed_.try_emplace({alternatives.data(), event});
@@ -151,8 +154,8 @@ Timer Rules::timer(const ChartCell& cell) {
   timer.kind = spelling->kind;
   timer.unit = spelling->unit;
   if (!spelling->count.empty()) {
-    timer.count = Expression::parse(spelling->count, cell.location.shifted(spelling->count_offset), variables_,
-                                    diagnostics_, Type::integer);
+    timer.count = Expression::parse(spelling->count, cell.location.shifted(spelling->count_offset),
+                                    variables_, diagnostics_, Type::integer);
   }
   return timer;
 }

@@ -8,7 +8,8 @@
 
 namespace misstep {
 
-StateNamer::StateNamer(const Chart& chart, const Hierarchy& hierarchy) : chart_(chart), hierarchy_(hierarchy) {
+StateNamer::StateNamer(const Chart& chart, const Hierarchy& hierarchy)
+    : chart_(chart), hierarchy_(hierarchy) {
   for (const Place& place : chart.places) ++written_[place.name];
 }
 

@@ -14,7 +14,8 @@ void append(std::vector<Element>& all, const std::vector<Element>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-// Where regions disagree, one that accepts outweighs one that refuses, and one that cannot judge outweighs both.
+// Where regions disagree, one that accepts outweighs one that refuses, and one that cannot judge outweighs
+// both.
 int weight(Effect effect) {
   return effect == Effect::refuse ? -1 : static_cast<int>(effect);
 }
@@ -102,9 +103,11 @@ void Ways::branch(const Way& way, const Handler& handler, const std::vector<Tran
 // Folds in each `when done` that follows at once. One with a guard, or in a circle, is left to its timer.
 void Ways::complete(Way way, std::vector<PlaceId> completed, std::vector<Way>& ways) {
   const bool arrives = !way.move.entered.empty() && way.then.alternatives == nullptr;
-  for (const PlaceId place : arrives ? hierarchy_.innermost_first(way.move.situation) : std::vector<PlaceId>{}) {
+  for (const PlaceId place :
+       arrives ? hierarchy_.innermost_first(way.move.situation) : std::vector<PlaceId>{}) {
     const ChartCell* cell = chart_.done_cell(place);
-    if (cell == nullptr || cell->alternatives.empty() || !hierarchy_.is_done(way.move.situation, place)) continue;
+    if (cell == nullptr || cell->alternatives.empty() || !hierarchy_.is_done(way.move.situation, place))
+      continue;
     if (!std::ranges::all_of(cell->alternatives, is_unconditional)) break;
     if (std::ranges::count(completed, place) > 0 || completed.size() > most_nesting) break;
     completed.push_back(place);

@@ -24,7 +24,8 @@ class Forks {
       if (kind(id) == Shape::Kind::fork || kind(id) == Shape::Kind::join) bars.push_back(id);
     }
     if (bars.size() > most_bars) {
-      throw InputError(diagram_.location, fmt::format("a diagram may have at most {} forks and joins", most_bars));
+      throw InputError(diagram_.location,
+                       fmt::format("a diagram may have at most {} forks and joins", most_bars));
     }
     std::vector<ShapeId> forks;
     std::vector<ShapeId> joins;
@@ -46,19 +47,26 @@ class Forks {
  private:
   Shape::Kind& kind(ShapeId id) { return diagram_.shapes[id].kind; }
 
-  std::vector<ShapeId> ends_of_links(ShapeId id, ShapeId DiagramLink::*near, ShapeId DiagramLink::*far) const {
+  std::vector<ShapeId> ends_of_links(ShapeId id, ShapeId DiagramLink::* near,
+                                     ShapeId DiagramLink::* far) const {
     std::vector<ShapeId> ends;
     for (const DiagramLink& link : diagram_.links) {
       if (link.*near == id) ends.push_back(link.*far);
     }
     return ends;
   }
-  std::vector<ShapeId> targets(ShapeId id) const { return ends_of_links(id, &DiagramLink::from, &DiagramLink::to); }
-  std::vector<ShapeId> sources(ShapeId id) const { return ends_of_links(id, &DiagramLink::to, &DiagramLink::from); }
+  std::vector<ShapeId> targets(ShapeId id) const {
+    return ends_of_links(id, &DiagramLink::from, &DiagramLink::to);
+  }
+  std::vector<ShapeId> sources(ShapeId id) const {
+    return ends_of_links(id, &DiagramLink::to, &DiagramLink::from);
+  }
 
   // PlantUML lets "--" divide the whole diagram.
   void wrap_outermost_regions() {
-    const auto is_divided = [](const Shape& shape) { return shape.home.owner == canvas && shape.home.region > 0; };
+    const auto is_divided = [](const Shape& shape) {
+      return shape.home.owner == canvas && shape.home.region > 0;
+    };
     if (std::ranges::none_of(diagram_.shapes, is_divided)) return;
     const auto all = static_cast<ShapeId>(diagram_.shapes.size());
     for (Shape& shape : diagram_.shapes | std::views::drop(1)) {
@@ -85,10 +93,14 @@ class Forks {
 
   // The composite in whose separate regions some of `shapes` lie, and which holds them all.
   std::optional<ShapeId> divided_among(const std::vector<ShapeId>& shapes) const {
-    for (ShapeId owner = diagram_.shapes[shapes[0]].home.owner; owner != canvas; owner = diagram_.shapes[owner].home.owner) {
-      if (!std::ranges::all_of(shapes, [&](ShapeId shape) { return diagram_.lifted(shape, owner).has_value(); })) continue;
+    for (ShapeId owner = diagram_.shapes[shapes[0]].home.owner; owner != canvas;
+         owner = diagram_.shapes[owner].home.owner) {
+      if (!std::ranges::all_of(shapes,
+                               [&](ShapeId shape) { return diagram_.lifted(shape, owner).has_value(); }))
+        continue;
       std::set<std::size_t> regions;
-      for (const ShapeId shape : shapes) regions.insert(diagram_.shapes[*diagram_.lifted(shape, owner)].home.region);
+      for (const ShapeId shape : shapes)
+        regions.insert(diagram_.shapes[*diagram_.lifted(shape, owner)].home.region);
       return regions.size() > 1 ? std::optional(owner) : std::nullopt;
     }
     return std::nullopt;
@@ -99,7 +111,8 @@ class Forks {
     for (DiagramLink& link : diagram_.links) {
       if (link.from != fork) continue;
       const Compartment home = diagram_.shapes[*diagram_.lifted(link.to, composite)].home;
-      link.from = diagram_.shapes.add({.kind = Shape::Kind::start, .home = home, .location = link.label.location});
+      link.from =
+          diagram_.shapes.add({.kind = Shape::Kind::start, .home = home, .location = link.label.location});
     }
   }
 
@@ -120,7 +133,8 @@ class Forks {
     for (const DiagramLink& link : diagram_.links) {
       const auto from = diagram_.lifted(link.from, owner);
       const auto to = diagram_.lifted(link.to, owner);
-      if (from && to && *from != fork && *to != fork) next.emplace(forward ? *from : *to, forward ? *to : *from);
+      if (from && to && *from != fork && *to != fork)
+        next.emplace(forward ? *from : *to, forward ? *to : *from);
     }
     Shapes met{first};
     for (std::vector<ShapeId> open{first}; !open.empty();) {
@@ -139,7 +153,8 @@ class Forks {
     std::vector<Shapes> branches;
     for (const ShapeId target : targets(fork)) {
       const auto first = diagram_.lifted(target, diagram_.shapes[fork].home.owner);
-      if (!first || *first == fork || kind(*first) != Shape::Kind::state || branches.size() > most_bars) return false;
+      if (!first || *first == fork || kind(*first) != Shape::Kind::state || branches.size() > most_bars)
+        return false;
       branches.push_back(spread(*first, fork, true));
     }
     const auto join = std::ranges::find_if(branches[0], [&](ShapeId shape) {
@@ -150,11 +165,13 @@ class Forks {
       // What does not lead to the join, such as a state for failure, lies outside the regions.
       Shapes before = spread(*join, fork, false);
       before.erase(*join);
-      for (Shapes& branch : branches) std::erase_if(branch, [&](ShapeId shape) { return !before.contains(shape); });
+      for (Shapes& branch : branches)
+        std::erase_if(branch, [&](ShapeId shape) { return !before.contains(shape); });
     }
     Shapes all;
     for (const ShapeId shape : branches | std::views::join) {
-      if (kind(shape) == Shape::Kind::fork || kind(shape) == Shape::Kind::join || !all.insert(shape).second) return false;
+      if (kind(shape) == Shape::Kind::fork || kind(shape) == Shape::Kind::join || !all.insert(shape).second)
+        return false;
     }
     if (std::ranges::any_of(branches, &Shapes::empty)) return false;
     for (std::size_t region = 0; region < branches.size(); ++region) {
@@ -165,7 +182,6 @@ class Forks {
     leave_regions_if_joined(fork);
     return true;
   }
-
 
   void leave_regions_if_joined(ShapeId composite) {
     for (const ShapeId id : diagram_.shapes.ids()) {
@@ -181,9 +197,11 @@ class Forks {
     if (!composite) return;
     for (DiagramLink& link : diagram_.links) {
       if (link.to != join) continue;
-      const bool rests = link.label.text.empty() && kind(link.from) == Shape::Kind::state && targets(link.from).size() == 1;
+      const bool rests =
+          link.label.text.empty() && kind(link.from) == Shape::Kind::state && targets(link.from).size() == 1;
       const Compartment home = diagram_.shapes[*diagram_.lifted(link.from, *composite)].home;
-      link.to = diagram_.shapes.add({.kind = Shape::Kind::end, .home = home, .location = link.label.location});
+      link.to =
+          diagram_.shapes.add({.kind = Shape::Kind::end, .home = home, .location = link.label.location});
       if (!rests && link.label.text.empty()) link.label.text = diagram_.shapes[join].id;
     }
     diagram_.links.push_back({*composite, join, {std::string(done_label), diagram_.shapes[join].location}});

@@ -21,11 +21,18 @@ enum class Claim { none, mentioned, starts_here, declared, opened };
 
 ShapeKind kind_of_stereotype(const std::string& text) {
   static const RE2 stereotype(R"((?:<<|\[\[)\s*([\w*]+)\s*(?:>>|\]\]))");
-  static const std::map<std::string, ShapeKind> kinds{
-      {"choice", ShapeKind::choice},     {"fork", ShapeKind::fork},         {"join", ShapeKind::join},
-      {"start", ShapeKind::start},       {"end", ShapeKind::end},           {"history", ShapeKind::history},
-      {"history*", ShapeKind::deep_history}, {"entrypoint", ShapeKind::choice}, {"exitpoint", ShapeKind::choice},
-      {"inputpin", ShapeKind::choice},   {"outputpin", ShapeKind::choice},  {"junction", ShapeKind::choice}};
+  static const std::map<std::string, ShapeKind> kinds{{"choice", ShapeKind::choice},
+                                                      {"fork", ShapeKind::fork},
+                                                      {"join", ShapeKind::join},
+                                                      {"start", ShapeKind::start},
+                                                      {"end", ShapeKind::end},
+                                                      {"history", ShapeKind::history},
+                                                      {"history*", ShapeKind::deep_history},
+                                                      {"entrypoint", ShapeKind::choice},
+                                                      {"exitpoint", ShapeKind::choice},
+                                                      {"inputpin", ShapeKind::choice},
+                                                      {"outputpin", ShapeKind::choice},
+                                                      {"junction", ShapeKind::choice}};
   std::string name;
   const auto found = RE2::PartialMatch(text, stereotype, &name) ? kinds.find(lowered(name)) : kinds.end();
   return found != kinds.end() ? found->second : ShapeKind::state;
@@ -40,7 +47,8 @@ std::string unquoted(std::string_view text) {
 std::string label_text(std::string text) {
   static const RE2 line_break(R"(\\[nlrt])");
   static const RE2 link(R"(\[\[[^\s{\]]*(?:\{[^}]*\})?\s*(.*?)\]\])");
-  static const RE2 emphasis(R"(\*\*(.+?)\*\*|""(.+?)"")");
+  static const RE2 emphasis(R"(\*\*(.+?)\*\*|""(.+?)"
+                            ")");
   RE2::GlobalReplace(&text, line_break, " ");
   RE2::GlobalReplace(&text, link, R"(\1)");
   RE2::GlobalReplace(&text, emphasis, R"(\1\2)");
@@ -58,7 +66,8 @@ class DiagramParser {
     for (const Phrase& statement : statements_of(lines, dialect_, diagnostics_)) {
       at_ = statement.location;
       if (statement.text.starts_with("!include")) {
-        diagnostics_.warning(at_, "included files are not read", "if it holds states or arrows, paste them in");
+        diagnostics_.warning(at_, "included files are not read",
+                             "if it holds states or arrows, paste them in");
       } else if (!structure(statement.text) && !declaration(statement.text) && !note(statement.text) &&
                  !link_or_description(statement.text)) {
         diagnostics_.warning(at_, "this line is not understood, and is left out",
@@ -66,7 +75,8 @@ class DiagramParser {
       }
     }
     if (open_.size() > 1) {
-      diagnostics_.error(diagram_.shapes[open_.back().owner].location, "a '{' is never closed", "add the missing '}'");
+      diagnostics_.error(diagram_.shapes[open_.back().owner].location, "a '{' is never closed",
+                         "add the missing '}'");
     }
     return std::move(diagram_);
   }
@@ -93,18 +103,21 @@ class DiagramParser {
   }
 
   bool declaration(const std::string& text) {
-    static const RE2 form(R"re((?i)state\s+(?:"([^"]*)"\s*as\s+("[^"]*"|[^\s:<#]+)|([^\s:"]+)\s+as\s+"([^"]*)"|)re"
-                          R"re(([^\s:"]+)\s+as\s+([^\s:<#]+)|("[^"]*"|[^-\s:<#][^:<#$\[]*))(.*))re");
+    static const RE2 form(
+        R"re((?i)state\s+(?:"([^"]*)"\s*as\s+("[^"]*"|[^\s:<#]+)|([^\s:"]+)\s+as\s+"([^"]*)"|)re"
+        R"re(([^\s:"]+)\s+as\s+([^\s:<#]+)|("[^"]*"|[^-\s:<#][^:<#$\[]*))(.*))re");
     static const RE2 decoration(R"(^(?:\s+|<<.*?>>|\[\[.*?\]\]|:::[\w-]+|#[^\s:]*(?::[^\s:]+)*|\$\w+|;)*)");
     std::string parts[7];
     std::string rest;
-    if (!RE2::FullMatch(text, form, &parts[0], &parts[1], &parts[2], &parts[3], &parts[4], &parts[5], &parts[6], &rest) ||
+    if (!RE2::FullMatch(text, form, &parts[0], &parts[1], &parts[2], &parts[3], &parts[4], &parts[5],
+                        &parts[6], &rest) ||
         parts[6].find("->") != std::string::npos) {
       return false;
     }
     const ShapeId id = mention(parts[1] + parts[2] + parts[5] + parts[6], Claim::declared);
     Shape& shape = diagram_.shapes[id];
-    if (const std::string title = label_text(parts[0] + parts[3] + parts[4]); !title.empty()) shape.title = title;
+    if (const std::string title = label_text(parts[0] + parts[3] + parts[4]); !title.empty())
+      shape.title = title;
     if (const ShapeKind kind = kind_of_stereotype(rest); kind != ShapeKind::state) shape.kind = kind;
     RE2::Replace(&rest, decoration, "");
     last_declared_ = id;
@@ -141,8 +154,11 @@ class DiagramParser {
     std::string head, label, left, back, shaft, forth, right;
     if (!RE2::FullMatch(text, head_and_label, &head, &label)) return false;
     head = std::string(trimmed(head));
-    const auto is_arrow = [&](const RE2& arrow) { return RE2::FullMatch(head, arrow, &left, &back, &shaft, &forth, &right); };
-    if (dialect_ == Dialect::mermaid ? is_arrow(mermaid_arrow) : is_arrow(plantuml_arrow) || is_arrow(plantuml_reversed)) {
+    const auto is_arrow = [&](const RE2& arrow) {
+      return RE2::FullMatch(head, arrow, &left, &back, &shaft, &forth, &right);
+    };
+    if (dialect_ == Dialect::mermaid ? is_arrow(mermaid_arrow)
+                                     : is_arrow(plantuml_arrow) || is_arrow(plantuml_reversed)) {
       if (right.find("->") != std::string::npos || right.starts_with('|')) return false;
       if (shaft.find("hidden") != std::string::npos) return true;
       if (!forth.empty()) link(left, right, label);
@@ -152,13 +168,15 @@ class DiagramParser {
     if (RE2::FullMatch(head, to_a_note)) return true;
     if (!RE2::FullMatch(head, one_word) || head.find("--") != std::string::npos) return false;
     if (head.starts_with("[*]")) return true;
-    if (label.empty() && dialect_ == Dialect::plantuml && !text.ends_with(':')) return ids_.contains(name_key(head));
+    if (label.empty() && dialect_ == Dialect::plantuml && !text.ends_with(':'))
+      return ids_.contains(name_key(head));
     describe(mention(head, label.empty() ? Claim::declared : Claim::mentioned), label);
     return true;
   }
 
   void describe(ShapeId id, const std::string& text) {
-    if (std::string words = label_text(text); !words.empty()) diagram_.shapes[id].descriptions.push_back({words, at_});
+    if (std::string words = label_text(text); !words.empty())
+      diagram_.shapes[id].descriptions.push_back({words, at_});
   }
 
   void link(const std::string& left, const std::string& right, const std::string& label) {
@@ -194,13 +212,16 @@ class DiagramParser {
     const auto [found, is_new] = ids_.try_emplace(key_of(text));
     if (is_new) found->second = add({.kind = kind, .id = text, .home = open_.back()});
     // Mermaid draws a state inside any composite that mentions it, wherever else it appears.
-    const bool outermost = dialect_ == Dialect::mermaid && open_.size() == 1 && strength != Claim::starts_here;
+    const bool outermost =
+        dialect_ == Dialect::mermaid && open_.size() == 1 && strength != Claim::starts_here;
     claim(found->second, outermost ? Claim::none : strength);
     return found->second;
   }
 
-  // "outer.inner" is another way to name a substate.
+  // Case does not count, except that "Idle" may hold a state "idle". "outer.inner" also names a substate.
   std::string key_of(const std::string& id) const {
+    const std::string& owner = diagram_.shapes[open_.back().owner].id;
+    if (ids_.contains(" " + id) || (owner != id && equal_ignoring_case(owner, id))) return " " + id;
     std::string key = name_key(id);
     const std::size_t dot = key.rfind('.');
     if (dot == std::string::npos) return key;
@@ -222,6 +243,8 @@ class DiagramParser {
   void claim(ShapeId id, Claim strength) {
     const ShapeId owner = open_.back().owner;
     if (strength <= claims_[id] || owner == id || diagram_.lifted(owner, id)) return;
+    // Going into detail about a substate at the outermost level does not pull it out of its composite.
+    if (owner == canvas && diagram_.shapes[id].home.owner != canvas && strength != Claim::starts_here) return;
     claims_[id] = strength;
     diagram_.shapes[id].home = open_.back();
   }

@@ -20,20 +20,25 @@ const RE2* end_of_decoration(const std::string& line) {
       {R"((?i)<style>.*)", R"((?i).*</style>)"},
       {R"((?i)legend(\s+(top|bottom|left|right|center))*)", R"((?i)end\s?legend)"},
       {R"((?i)((left|right|center)\s+)?(title|header|footer))", R"((?i)end\s?(title|header|footer))"},
-      {R"((?i)!(unquoted\s+)?(procedure|definelong|function)\b.*)", R"((?i)!end\s?(procedure|definelong|function)|.*\)\s*!return.*)"},
+      {R"((?i)!(unquoted\s+)?(procedure|definelong|function)\b.*)",
+       R"((?i)!end\s?(procedure|definelong|function)|.*\)\s*!return.*)"},
       {R"(accDescr\s*\{.*)", R"(.*\})"},
       {R"(%%\{.*)", R"(.*\}\s*%%.*)"}};
-  const auto* block = std::ranges::find_if(blocks, [&](const Decoration& one) { return RE2::FullMatch(line, one.opening); });
+  const auto* block =
+      std::ranges::find_if(blocks, [&](const Decoration& one) { return RE2::FullMatch(line, one.opening); });
   return block != std::end(blocks) ? &block->closing : nullptr;
 }
 
 bool is_styling(const std::string& line, Dialect dialect) {
-  static const RE2 either(R"((?i)(acc(Title|Descr)\s*:|(left to right|top to bottom) direction|)"
-                          R"((direction|scale|hide|show|title|classDef|class|style|click|skin|skinparam|set|caption|)"
-                          R"(mainframe|sprite|remove|(center\s+|left\s+|right\s+)?(header|footer))\s+[^-:<\s]).*)");
+  static const RE2 either(
+      R"((?i)(acc(Title|Descr)\s*:|(left to right|top to bottom) direction|)"
+      R"((direction|scale|hide|show|title|classDef|class|style|click|skin|skinparam|set|caption|)"
+      R"(mainframe|sprite|remove|(center\s+|left\s+|right\s+)?(header|footer))\s+[^-:<\s]).*)");
   static const RE2 mermaid_only(R"((%%|#).*)");
-  static const RE2 plantuml_only(R"((?i)('|!(pragma|theme|\$|define\s|undef|option)|title\s*:|allow_?mixing).*)");
-  return RE2::FullMatch(line, either) || RE2::FullMatch(line, dialect == Dialect::mermaid ? mermaid_only : plantuml_only);
+  static const RE2 plantuml_only(
+      R"((?i)('|!(pragma|theme|\$|define\s|undef|option)|title\s*:|allow_?mixing).*)");
+  return RE2::FullMatch(line, either) ||
+         RE2::FullMatch(line, dialect == Dialect::mermaid ? mermaid_only : plantuml_only);
 }
 
 long open_braces(std::string_view text) {
@@ -105,7 +110,8 @@ class Splitter {
   }
 
   void add(const Phrase& line) {
-    static const RE2 opening(R"((?i)((?:state|frame|package)\s(?:"[^"]*"|\[\[.*?\]\]|#[^\s{]*|[^{":])*|)\{\s*)");
+    static const RE2 opening(
+        R"((?i)((?:state|frame|package)\s(?:"[^"]*"|\[\[.*?\]\]|#[^\s{]*|[^{":])*|)\{\s*)");
     re2::StringPiece rest(line.text);
     for (std::string head; RE2::Consume(&rest, opening, &head);) {
       if (!head.empty()) statements_.push_back({std::string(trimmed(head)), line.location});
@@ -127,7 +133,8 @@ class Splitter {
 };
 
 bool has_line(std::span<const Phrase> lines, const RE2& pattern) {
-  return std::ranges::any_of(lines, [&](const Phrase& line) { return RE2::PartialMatch(line.text, pattern); });
+  return std::ranges::any_of(lines,
+                             [&](const Phrase& line) { return RE2::PartialMatch(line.text, pattern); });
 }
 
 std::vector<std::vector<Phrase>> mermaid_diagrams(std::span<const Phrase> lines) {
@@ -146,8 +153,9 @@ std::vector<std::vector<Phrase>> mermaid_diagrams(std::span<const Phrase> lines)
 std::vector<std::vector<Phrase>> plantuml_diagrams(std::span<const Phrase> lines, bool must_look_like_one) {
   static const RE2 start("^@start");
   static const RE2 of_states(R"((?i)\[\*\]|^state\s|^hide empty description)");
-  static const RE2 of_others(R"((?i)^(participant|actor|class|interface|entity|component|usecase|object|activate|)"
-                             R"(database|node|rectangle|autonumber|alt)\s+[^-:\s]|^:.*;$|^\(\*\))");
+  static const RE2 of_others(
+      R"((?i)^(participant|actor|class|interface|entity|component|usecase|object|activate|)"
+      R"(database|node|rectangle|autonumber|alt)\s+[^-:\s]|^:.*;$|^\(\*\))");
   std::vector<std::vector<Phrase>> diagrams;
   bool inside = !has_line(lines, start);
   if (inside) diagrams.emplace_back();
@@ -160,7 +168,8 @@ std::vector<std::vector<Phrase>> plantuml_diagrams(std::span<const Phrase> lines
     }
   }
   std::erase_if(diagrams, [&](const std::vector<Phrase>& diagram) {
-    return diagram.empty() || (!has_line(diagram, of_states) && (must_look_like_one || has_line(diagram, of_others)));
+    return diagram.empty() ||
+           (!has_line(diagram, of_states) && (must_look_like_one || has_line(diagram, of_others)));
   });
   return diagrams;
 }

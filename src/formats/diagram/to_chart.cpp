@@ -60,7 +60,8 @@ class ChartMaker {
     for (const ShapeId id : diagram_.shapes.ids()) add_descriptions(id);
     if (const Region& top = sketch_.chart.places[root_place].regions[0]; top.starts.empty()) {
       const Place& first = sketch_.chart.places[top.states.front()];
-      diagnostics_.note(first.location, fmt::format("no arrow comes from [*], so '{}' is the start", first.name));
+      diagnostics_.note(first.location,
+                        fmt::format("no arrow comes from [*], so '{}' is the start", first.name));
     }
     return std::move(sketch_).finish(diagnostics_);
   }
@@ -74,9 +75,11 @@ class ChartMaker {
 
   void add_members(ShapeId owner, std::size_t depth) {
     const PlaceId parent = *places_[owner];
-    for (auto next = members_.lower_bound({owner, 0}); next != members_.end() && next->first.owner == owner; ++next) {
+    for (auto next = members_.lower_bound({owner, 0}); next != members_.end() && next->first.owner == owner;
+         ++next) {
       if (depth > most_nesting) {
-        throw InputError(diagram_.shapes[owner].location, fmt::format("states may be nested at most {} deep", most_nesting));
+        throw InputError(diagram_.shapes[owner].location,
+                         fmt::format("states may be nested at most {} deep", most_nesting));
       }
       if (owner != canvas) sketch_.chart.places[parent].regions.emplace_back();
       const std::size_t region = regions_[next->first] = sketch_.chart.places[parent].regions.size() - 1;
@@ -94,7 +97,8 @@ class ChartMaker {
     if (name.empty() || name == "*") name = "(" + name + ")";
     places_[id] = sketch_.chart.add_state(name, shape.location, parent, region);
     Place& place = sketch_.chart.places.back();
-    if (!shape.title.empty() && shape.title != shape.id) place.aliases.push_back(titled ? shape.id : shape.title);
+    if (!shape.title.empty() && shape.title != shape.id)
+      place.aliases.push_back(titled ? shape.id : shape.title);
     place.notes = shape.notes;
     if (name_key(name) == "end") ends_[shape.home] = *places_[id];
   }
@@ -114,7 +118,8 @@ class ChartMaker {
         sketch_.add(std::move(arrow));
       } else if (name_key(text) != name_key(place.name)) {
         const bool is_name = shape.descriptions.size() == 1 && text.size() <= most_alias_bytes &&
-                             text.find_first_of("/=+") == std::string::npos && !name_counts_.contains(name_key(text));
+                             text.find_first_of("/=+") == std::string::npos &&
+                             !name_counts_.contains(name_key(text));
         (is_name ? place.aliases : place.notes).push_back(text);
       }
     }
@@ -135,7 +140,8 @@ class ChartMaker {
   void add_branch_guard(const DiagramLink& link, const Label& label, Path& path) const {
     const auto add = [&](const std::string& guard, const DiagramLink& its_link, bool negated) {
       if (guard.empty()) return;
-      path.arrow.provisos.push_back({{guard, its_link.label.location}, negated, true, path.arrow.actions.size()});
+      path.arrow.provisos.push_back(
+          {{guard, its_link.label.location}, negated, true, path.arrow.actions.size()});
     };
     if (name_key(label.guard) != "else") return add(label.guard, link, false);
     for (const DiagramLink* other : leaving_[link.from]) {
@@ -153,7 +159,8 @@ class ChartMaker {
     path.arrow.add_actions(label.action, link.label.location);
     if (path.event.empty()) path.event = label.event;
     path.labelled |= !link.label.text.empty();
-    if (diagram_.shapes[link.to].kind != Shape::Kind::choice || is_state(link.to)) return arrive(origin, link.to, path);
+    if (diagram_.shapes[link.to].kind != Shape::Kind::choice || is_state(link.to))
+      return arrive(origin, link.to, path);
     if (std::ranges::count(path.choices, link.to) > 0) {
       diagnostics_.warning(link.label.location, "this arrow closes a circle of choices, and is left out");
       return;
@@ -162,8 +169,8 @@ class ChartMaker {
     paths_ += leaving_[link.to].size();
     if (path.choices.size() > most_choices_in_a_row || paths_ > most_paths_through_choices) {
       throw InputError(link.label.location, "there are too many ways through the choices of this diagram",
-                       fmt::format("at most {} may follow one another, with {} ways in all", most_choices_in_a_row,
-                                   most_paths_through_choices));
+                       fmt::format("at most {} may follow one another, with {} ways in all",
+                                   most_choices_in_a_row, most_paths_through_choices));
     }
     for (const DiagramLink* next : leaving_[link.to]) follow(origin, *next, path);
   }
@@ -193,7 +200,8 @@ class ChartMaker {
   void add_arrow(ShapeId origin, Path& path) {
     path.arrow.from = *places_[origin];
     const std::size_t regions = sketch_.chart.places[path.arrow.from].regions.size();
-    const auto finishing = std::distance(finishing_.lower_bound({origin, 0}), finishing_.upper_bound({origin, SIZE_MAX}));
+    const auto finishing =
+        std::distance(finishing_.lower_bound({origin, 0}), finishing_.upper_bound({origin, SIZE_MAX}));
     const bool joins = path.event.empty() && regions > 1 && std::cmp_greater_equal(finishing, regions);
     if (joins || (regions > 0 && path.event == done_label)) {
       path.arrow.trigger = {.kind = Trigger::Kind::done};
@@ -213,9 +221,11 @@ class ChartMaker {
       return;
     }
     const auto& places = sketch_.chart.places;
-    while (parent != root_place && start != root_place && places[start].parent != parent) start = places[start].parent;
+    while (parent != root_place && start != root_place && places[start].parent != parent)
+      start = places[start].parent;
     if (start == root_place || (parent != root_place && places[start].region != regions_[home])) {
-      diagnostics_.warning(alternative.location, "this start lies in another state or region, and is left out",
+      diagnostics_.warning(alternative.location,
+                           "this start lies in another state or region, and is left out",
                            "give each substate a name of its own");
       return;
     }
@@ -232,7 +242,8 @@ class ChartMaker {
   PlaceId end_state(const Shape& shape) {
     const Compartment home = regions_.contains(shape.home) ? shape.home : Compartment{};
     const auto [found, is_new] = ends_.try_emplace(home);
-    if (is_new) found->second = sketch_.chart.add_state("end", shape.location, *places_[home.owner], regions_[home]);
+    if (is_new)
+      found->second = sketch_.chart.add_state("end", shape.location, *places_[home.owner], regions_[home]);
     return found->second;
   }
 

@@ -13,9 +13,10 @@ namespace {
 
 std::string entity_text(const std::string& name) {
   static const std::map<std::string, std::string> named{
-      {"amp", "&"},  {"lt", "<"},   {"gt", ">"},   {"quot", "\""}, {"apos", "'"},  {"nbsp", " "},  {"ast", "*"},
-      {"colon", ":"}, {"semi", ";"}, {"num", "#"},  {"rarr", "→"},  {"mdash", "—"}, {"ndash", "–"}, {"check", "✓"},
-      {"cross", "✗"}, {"le", "≤"},   {"ge", "≥"},   {"ne", "≠"},    {"vert", "|"},  {"times", "×"}};
+      {"amp", "&"},  {"lt", "<"},    {"gt", ">"},    {"quot", "\""}, {"apos", "'"},
+      {"nbsp", " "}, {"ast", "*"},   {"colon", ":"}, {"semi", ";"},  {"num", "#"},
+      {"rarr", "→"}, {"mdash", "—"}, {"ndash", "–"}, {"check", "✓"}, {"cross", "✗"},
+      {"le", "≤"},   {"ge", "≥"},    {"ne", "≠"},    {"vert", "|"},  {"times", "×"}};
   if (const auto found = named.find(name); found != named.end()) return found->second;
   if (const auto code = parse_integer(name); code && *code > 0 && *code < 0xd800) {
     return to_text(*parse_json(fmt::format(R"("\u{:04x}")", *code)));
@@ -45,7 +46,9 @@ std::size_t action_slash(std::string_view text) {
     depth -= depth > 0 && (text[index] == ']' || text[index] == ')') ? 1 : 0;
     if (text[index] != '/' || depth > 0) continue;
     const bool opens = index == 0 || text[index - 1] == ' ' || text[index - 1] == ']';
-    if (!only_spaced || (opens && (text.substr(index + 1).starts_with(' ') || text.substr(0, index).find(']') != text.npos))) return index;
+    if (!only_spaced ||
+        (opens && (text.substr(index + 1).starts_with(' ') || text.substr(0, index).find(']') != text.npos)))
+      return index;
   }
   return text.starts_with('/') && text.find('=') != text.npos ? 0 : text.npos;
 }
@@ -71,8 +74,9 @@ std::string tidied(std::string_view text) {
 
 std::string without_markup(std::string text) {
   static const RE2 line_break(R"((?i)</?br\s*/?>)");
-  static const RE2 tag(R"((?i)<!--.*?-->|</?(?:[abisu]|em|strong|code|span|font|color|size|back|center|small|su[bp]|div|p|nobr|kbd|tt))"
-                       R"((?:[:\s][^<>]*[:="#\w])?>|<&[\w-]+>)");
+  static const RE2 tag(
+      R"((?i)<!--.*?-->|</?(?:[abisu]|em|strong|code|span|font|color|size|back|center|small|su[bp]|div|p|nobr|kbd|tt))"
+      R"((?:[:\s][^<>]*[:="#\w])?>|<&[\w-]+>)");
   if (text.find('<') != text.npos) {
     RE2::GlobalReplace(&text, line_break, "\n");
     RE2::GlobalReplace(&text, tag, "");
@@ -94,14 +98,16 @@ std::vector<std::string> split_outside_brackets(std::string_view text,
   int depth = 0;
   bool quoted = false;
   for (std::size_t index = 0; index < text.size();) {
-    const auto* separator = std::ranges::find_if(separators, [&](auto one) { return text.substr(index).starts_with(one); });
+    const auto* separator =
+        std::ranges::find_if(separators, [&](auto one) { return text.substr(index).starts_with(one); });
     if (separator != separators.end() && depth == 0 && !quoted) {
       parts.emplace_back();
       index += separator->size();
       continue;
     }
     const char next = text[index++];
-    const bool opens_quote = parts.back().empty() || std::string_view(" =(").find(parts.back().back()) != text.npos;
+    const bool opens_quote =
+        parts.back().empty() || std::string_view(" =(").find(parts.back().back()) != text.npos;
     if (next == '\'' && (quoted || opens_quote)) quoted = !quoted;
     if (!quoted && (next == '(' || next == '[' || next == '{')) ++depth;
     if (!quoted && depth > 0 && (next == ')' || next == ']' || next == '}')) --depth;
@@ -119,7 +125,8 @@ Label parse_label(std::string_view text) {
   label.event = tidied(text.substr(0, slash));
   const std::size_t open = label.event.find('[');
   const std::size_t close = label.event.rfind(']');
-  if (open != text.npos && close != text.npos && open + 1 < close && (open == 0 || close + 1 == label.event.size())) {
+  if (open != text.npos && close != text.npos && open + 1 < close &&
+      (open == 0 || close + 1 == label.event.size())) {
     label.guard = tidied(label.event.substr(open + 1, close - open - 1));
     label.event = tidied(label.event.erase(open, close - open + 1));
   }

@@ -35,7 +35,8 @@ void settle_actions(SketchArrow& arrow, const Variables& variables) {
   if (!remarks.empty()) add_note(arrow.alternative, "/ " + joined(remarks, "; "));
 }
 
-void settle_guards(SketchArrow& arrow, const Variables& variables, Widening& widening, Diagnostics& diagnostics) {
+void settle_guards(SketchArrow& arrow, const Variables& variables, Widening& widening,
+                   Diagnostics& diagnostics) {
   std::vector<std::string> conditions;
   std::vector<std::string> remarks;
   for (const Proviso& proviso : arrow.provisos) {
@@ -47,16 +48,18 @@ void settle_guards(SketchArrow& arrow, const Variables& variables, Widening& wid
     if (proviso.negated) continue;
     if (!proviso.in_choice) widening.may_refuse = &proviso;
     remarks.push_back(proviso.phrase.text);
-    diagnostics.warning(proviso.phrase.location,
-                        fmt::format("the guard '{}' is kept as a note, so the transition may be taken or not",
-                                    proviso.phrase.text),
-                        "to have it checked, write it over variables that the actions set, or use a YAML model");
+    diagnostics.warning(
+        proviso.phrase.location,
+        fmt::format("the guard '{}' is kept as a note, so the transition may be taken or not",
+                    proviso.phrase.text),
+        "to have it checked, write it over variables that the actions set, or use a YAML model");
   }
   widening.always_accepts |= std::ranges::all_of(arrow.provisos, &Proviso::in_choice);
   if (!remarks.empty()) add_note(arrow.alternative, "[" + joined(remarks, ", ") + "]");
   if (conditions.empty()) return;
-  arrow.alternative.guard = {conditions.size() == 1 ? conditions[0] : "(" + joined(conditions, ") and (") + ")",
-                             arrow.provisos[0].phrase.location};
+  arrow.alternative.guard = {
+      conditions.size() == 1 ? conditions[0] : "(" + joined(conditions, ") and (") + ")",
+      arrow.provisos[0].phrase.location};
   arrow.alternative.otherwise = false;
 }
 
@@ -65,9 +68,10 @@ void widen(ChartCell& cell, const Widening& widening) {
   if (!widening.has_free_text) return;
   for (Alternative& alternative : cell.alternatives) alternative.otherwise = false;
   if (widening.may_refuse == nullptr || widening.always_accepts) return;
-  const bool is_sent = cell.trigger.kind == Trigger::Kind::event || cell.trigger.kind == Trigger::Kind::other_events;
-  cell.alternatives.push_back(
-      {.effect = is_sent ? Effect::refuse : Effect::accept, .location = widening.may_refuse->phrase.location});
+  const bool is_sent =
+      cell.trigger.kind == Trigger::Kind::event || cell.trigger.kind == Trigger::Kind::other_events;
+  cell.alternatives.push_back({.effect = is_sent ? Effect::refuse : Effect::accept,
+                               .location = widening.may_refuse->phrase.location});
 }
 
 }  // namespace
@@ -131,7 +135,8 @@ void Sketch::add_start(PlaceId place, PlaceId parent, std::size_t region) {
 void Sketch::name_events() {
   for (SketchArrow& arrow : arrows_) {
     if (arrow.trigger) continue;
-    arrow.trigger = event(chart.places[arrow.alternative.to.value_or(arrow.from)].name, arrow.alternative.location);
+    arrow.trigger =
+        event(chart.places[arrow.alternative.to.value_or(arrow.from)].name, arrow.alternative.location);
     if (arrow.alternative.effect != Effect::accept) arrow.alternative.to.reset();
   }
 }
@@ -147,7 +152,8 @@ void Sketch::skip_diagonal() {
       marked |= std::ranges::count(chart.places[place].cells, trigger, &ChartCell::trigger) > 0;
     }
     const Location& location = chart.places[id].location;
-    if (!marked) chart.places[id].cells.push_back({trigger, {{.effect = Effect::skip, .location = location}}, location});
+    if (!marked)
+      chart.places[id].cells.push_back({trigger, {{.effect = Effect::skip, .location = location}}, location});
   }
 }
 

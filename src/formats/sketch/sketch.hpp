@@ -12,8 +12,8 @@ namespace misstep {
 // A condition on an arrow: an expression, or else free text.
 struct Proviso {
   Phrase phrase;
-  bool negated = false;        // it guards another branch of a choice, and this one is the `else`
-  bool in_choice = false;      // some branch of a choice is always taken, so it cannot cause a refusal
+  bool negated = false;           // it guards another branch of a choice, and this one is the `else`
+  bool in_choice = false;         // some branch of a choice is always taken, so it cannot cause a refusal
   std::size_t after_actions = 0;  // how many of the arrow's actions run before it is tested
 };
 
@@ -45,7 +45,9 @@ class Sketch {
   void add(SketchArrow arrow) { arrows_.push_back(std::move(arrow)); }
   void add_start(PlaceId place, PlaceId parent = root_place, std::size_t region = 0);
   // What happens on the way to the start: the variables' first values.
-  void add_first_actions(const std::string& text, const Location& location) { first_.add_actions(text, location); }
+  void add_first_actions(const std::string& text, const Location& location) {
+    first_.add_actions(text, location);
+  }
 
   Chart finish(Diagnostics& diagnostics) &&;
 

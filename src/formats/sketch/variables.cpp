@@ -27,7 +27,8 @@ struct NoScope final : Scope {
 
 }  // namespace
 
-Variables::Variables(std::span<const SketchArrow> arrows, const SketchArrow& first, Chart& chart, Diagnostics& diagnostics) {
+Variables::Variables(std::span<const SketchArrow> arrows, const SketchArrow& first, Chart& chart,
+                     Diagnostics& diagnostics) {
   std::vector<const Phrase*> actions;
   for (const Phrase& action : first.actions) actions.push_back(&action);
   for (const SketchArrow& arrow : arrows) {
@@ -44,21 +45,27 @@ Variables::Variables(std::span<const SketchArrow> arrows, const SketchArrow& fir
   for (const Vocabulary::Name& name : names_.names) {
     const Location& location = first_mentions_[static_cast<std::size_t>(name.slot)];
     const std::optional<Value> given = first_value(name, first);
-    const Value usual = name.type == Type::integer ? Value(0) : name.type == Type::text ? Value("") : Value(false);
+    const Value usual = name.type == Type::integer ? Value(0)
+                        : name.type == Type::text  ? Value("")
+                                                   : Value(false);
     chart.variables.add({name.text, given.value_or(usual), false, location});
     if (given) continue;
-    diagnostics.note(location, fmt::format("'{}' is taken to start as {}", name.text, to_json(usual)),
-                     fmt::format("to say otherwise, give the arrow from [*] the action '{} = ...'", name.text));
+    diagnostics.note(
+        location, fmt::format("'{}' is taken to start as {}", name.text, to_json(usual)),
+        fmt::format("to say otherwise, give the arrow from [*] the action '{} = ...'", name.text));
   }
 }
 
 void Variables::propose(const Phrase& action) {
   const auto spelling = parse_action(action.text);
-  if (!spelling || names_.names.size() >= most_inferred_variables || names_.find(spelling->variable) != nullptr) return;
+  if (!spelling || names_.names.size() >= most_inferred_variables ||
+      names_.find(spelling->variable) != nullptr)
+    return;
   if (!is_identifier(spelling->variable) || is_reserved_name(spelling->variable)) return;
   const auto value = try_parse(spelling->value, {.allows_any = true, .allows_unknown = true}, Type::any);
   const Type type = value ? value->root().type : Type::any;
-  names_.names.push_back({spelling->variable, type == Type::boolean || type == Type::text ? type : Type::integer,
+  names_.names.push_back({spelling->variable,
+                          type == Type::boolean || type == Type::text ? type : Type::integer,
                           static_cast<Slot>(first_mentions_.size())});
   first_mentions_.push_back(action.location);
 }
@@ -68,7 +75,8 @@ bool Variables::drop_mentioned(std::string_view text) {
   bool dropped = false;
   re2::StringPiece rest(text.data(), text.size());
   for (std::string name; !names_.names.empty() && RE2::FindAndConsume(&rest, word, &name);) {
-    dropped |= std::erase_if(names_.names, [&](const Vocabulary::Name& known) { return known.text == name; }) > 0;
+    dropped |=
+        std::erase_if(names_.names, [&](const Vocabulary::Name& known) { return known.text == name; }) > 0;
   }
   return dropped;
 }
@@ -87,7 +95,8 @@ bool Variables::is_action(const Phrase& action) const {
   const Vocabulary::Name* variable = spelling ? names_.find(spelling->variable) : nullptr;
   if (variable == nullptr) return false;
   const Vocabulary names{.names = names_.names, .allows_any = true};
-  return try_parse(spelling->value, names, variable->type) && try_parse(value_text(*spelling), names, variable->type);
+  return try_parse(spelling->value, names, variable->type) &&
+         try_parse(value_text(*spelling), names, variable->type);
 }
 
 std::optional<std::string> Variables::condition(const Proviso& proviso, const SketchArrow& arrow) const {

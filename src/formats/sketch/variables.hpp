@@ -11,7 +11,8 @@ namespace misstep {
 class Variables {
  public:
   // Adds the variables to `chart`. `first` holds the actions that give first values.
-  Variables(std::span<const SketchArrow> arrows, const SketchArrow& first, Chart& chart, Diagnostics& diagnostics);
+  Variables(std::span<const SketchArrow> arrows, const SketchArrow& first, Chart& chart,
+            Diagnostics& diagnostics);
 
   bool is_action(const Phrase& action) const;
   // The proviso as an expression over the values before the arrow's actions, where it is one.

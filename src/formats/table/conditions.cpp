@@ -21,7 +21,8 @@ std::optional<Expression> parse_loosely(std::string_view text) {
 }
 
 std::string in_ascii(std::string text) {
-  static const std::pair<RE2, const char*> signs[]{{"≤|=<", "<="}, {"≥|=>", ">="}, {"≠|<>", "!="}, {" ?\\?$", ""}};
+  static const std::pair<RE2, const char*> signs[]{
+      {"≤|=<", "<="}, {"≥|=>", ">="}, {"≠|<>", "!="}, {" ?\\?$", ""}};
   for (const auto& [sign, spelling] : signs) RE2::GlobalReplace(&text, sign, spelling);
   return tidied(text);
 }
@@ -44,7 +45,8 @@ std::string value_test(const std::string& subject, const Phrase& cell) {
   if (RE2::FullMatch(text, comparison, &first, &second)) {
     return fmt::format("{} {} {}", subject, first == "=" ? "==" : first, second);
   }
-  if (RE2::FullMatch(text, range, &first, &second)) return fmt::format("{0} >= {1} and {0} <= {2}", subject, first, second);
+  if (RE2::FullMatch(text, range, &first, &second))
+    return fmt::format("{0} >= {1} and {0} <= {2}", subject, first, second);
   if (parse_integer(text)) return subject + " == " + text;
   return fmt::format("{0} == {1}{2}{1}", subject, text.find('\'') == text.npos ? '\'' : '"', text);
 }
@@ -76,8 +78,9 @@ std::string Conditions::subject_of(const Phrase& label) {
   std::string text = in_ascii(label.text);
   if (const auto parsed = parse_loosely(text)) {
     const Term& root = parsed->root();
-    if (root.kind == Term::Kind::name || (root.type == Type::boolean && root.kind != Term::Kind::literal &&
-                                          (root.kind != Term::Kind::in || root.operands[1].kind == Term::Kind::list))) {
+    if (root.kind == Term::Kind::name ||
+        (root.type == Type::boolean && root.kind != Term::Kind::literal &&
+         (root.kind != Term::Kind::in || root.operands[1].kind == Term::Kind::list))) {
       return text;
     }
   }
@@ -94,7 +97,8 @@ std::vector<std::string> Conditions::read(const Phrase& label, std::span<const P
   const bool has_digits = std::ranges::all_of(cells, [](const Phrase& cell) {
     return is_immaterial(cell.text) || cell.text == "0" || cell.text == "1";
   });
-  const bool has_values = std::ranges::any_of(cells, [](const Phrase& cell) { return !is_immaterial(cell.text) && !truth_of(cell.text); });
+  const bool has_values = std::ranges::any_of(
+      cells, [](const Phrase& cell) { return !is_immaterial(cell.text) && !truth_of(cell.text); });
   std::vector<std::string> tests;
   for (const Phrase& cell : cells) {
     std::string& test = tests.emplace_back();
@@ -108,7 +112,8 @@ std::vector<std::string> Conditions::read(const Phrase& label, std::span<const P
     }
     const auto parsed = parse_loosely(test);
     if (!parsed) {
-      throw InputError(cell.location, fmt::format("'{}' does not answer the condition '{}'", cell.text, label.text),
+      throw InputError(cell.location,
+                       fmt::format("'{}' does not answer the condition '{}'", cell.text, label.text),
                        "write T, F, or '-' where it does not matter");
     }
     note_usage(parsed->root(), label.location, false);
@@ -120,7 +125,8 @@ Conditions::Usage& Conditions::usage(const std::string& name, const Location& lo
   const auto found = std::ranges::find(usages_, name, &Usage::name);
   if (found != usages_.end()) return *found;
   if (usages_.size() == most_decision_arguments) {
-    throw InputError(location, fmt::format("a decision table may name at most {} things", most_decision_arguments));
+    throw InputError(location,
+                     fmt::format("a decision table may name at most {} things", most_decision_arguments));
   }
   return usages_.emplace_back(Usage{name, location});
 }
@@ -129,7 +135,8 @@ void Conditions::note_usage(const Term& term, const Location& location, bool neg
   using enum Term::Kind;
   if (term.kind == name) usage(term.name, location);
   if (!term.is_comparison()) {
-    for (const Term& operand : term.operands) note_usage(operand, location, negated || term.kind == logical_not);
+    for (const Term& operand : term.operands)
+      note_usage(operand, location, negated || term.kind == logical_not);
     return;
   }
   Value::List literals;
@@ -148,7 +155,8 @@ void Conditions::note_usage(const Term& term, const Location& location, bool neg
   }
   for (const std::string& text : names) {
     Usage& used = usage(text, location);
-    used.ordered |= computed || literals.empty() || (term.kind != equal && term.kind != not_equal && term.kind != in);
+    used.ordered |=
+        computed || literals.empty() || (term.kind != equal && term.kind != not_equal && term.kind != in);
     used.negated |= negated || term.kind == not_equal;
     for (const Value& value : literals) {
       if (std::ranges::count(used.compared_with, value) == 0) used.compared_with.push_back(value);
@@ -166,14 +174,16 @@ std::vector<ChartArgument> Conditions::arguments() const {
       IntegerRange range{0, values.empty() ? 100 : 1};
       for (const Value& value : values) {
         if (!value.if_integer()) continue;
-        const std::int64_t number = std::clamp(*value.if_integer(), -most_compared_integer, most_compared_integer);
+        const std::int64_t number =
+            std::clamp(*value.if_integer(), -most_compared_integer, most_compared_integer);
         range = {std::min(range.low, number > 0 ? 0 : 2 * number - 1), std::max(range.high, 2 * number)};
       }
       arguments.push_back({used.name, range, used.location});
       continue;
     }
     if (has_text && used.negated) values.emplace_back("other");
-    arguments.push_back({used.name, has_text || has_integers ? values : Value::List{false, true}, used.location});
+    arguments.push_back(
+        {used.name, has_text || has_integers ? values : Value::List{false, true}, used.location});
   }
   return arguments;
 }

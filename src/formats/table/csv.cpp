@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include <csv.h>
 #include <fmt/core.h>
@@ -13,25 +14,24 @@ namespace misstep {
 namespace {
 
 // Spreadsheets save with semicolons where the comma is the decimal mark. The separator is the one that the
-// most lines hold equally often.
-char likely_separator(std::string_view text) {
+// most lines hold.
+char likely_separator(std::string_view text, char usual) {
   constexpr std::size_t sample_bytes = 16'384;
-  char best = ',';
-  std::pair<long, long> best_score;
-  for (const char separator : {',', ';', '\t'}) {
-    std::vector<long> counts{0};
+  const auto score = [&](char separator) {
+    std::size_t lines = 0;
+    std::size_t total = 0;
     bool quoted = false;
+    bool counted = false;
     for (const char next : text.substr(0, sample_bytes)) {
       quoted ^= next == '"';
-      if (!quoted && next == separator) ++counts.back();
-      if (!quoted && (next == '\n' || next == '\r') && counts.back() > 0) counts.push_back(0);
+      if (!quoted && (next == '\n' || next == '\r')) counted = false;
+      if (quoted || next != separator) continue;
+      ++total;
+      lines += std::exchange(counted, true) ? 0 : 1;
     }
-    for (const long count : counts) {
-      const std::pair score(count > 0 ? std::ranges::count(counts, count) : 0, count);
-      if (score > best_score) std::tie(best, best_score) = std::pair(separator, score);
-    }
-  }
-  return best;
+    return std::pair(lines, total);
+  };
+  return std::ranges::max({usual, ',', ';', '\t'}, {}, score);
 }
 
 struct CsvRows {
@@ -45,7 +45,8 @@ struct CsvRows {
     auto& csv = *static_cast<CsvRows*>(self);
     std::string_view text = size > 0 ? trimmed({static_cast<const char*>(bytes), size}) : "";
     // The apostrophe that keeps a spreadsheet from taking a cell for a formula.
-    if (text.size() > 1 && text[0] == '\'' && std::string_view("=+-@").find(text[1]) != text.npos) text.remove_prefix(1);
+    if (text.size() > 1 && text[0] == '\'' && std::string_view("=+-@").find(text[1]) != text.npos)
+      text.remove_prefix(1);
     csv.rows.back().push_back({std::string(text), csv.locator.at(csv.field_start)});
     csv.field_start = csv.offset;
     ++csv.fields;
@@ -60,9 +61,10 @@ struct CsvRows {
 
 }  // namespace
 
-std::vector<TableRow> parse_csv(const Source& source, std::optional<char> separator) {
+std::vector<TableRow> parse_csv(const Source& source, char usual) {
   const std::string_view text = source->text;
   CsvRows csv{Locator(source, text)};
+  char separator = likely_separator(text, usual);
   if (text.starts_with("sep=") && text.size() > 4) {
     separator = text[4];
     csv.offset = csv.field_start = 5;
@@ -70,17 +72,19 @@ std::vector<TableRow> parse_csv(const Source& source, std::optional<char> separa
   csv_parser parser{};
   csv_init(&parser, CSV_REPALL_NL);
   const std::unique_ptr<csv_parser, decltype(&csv_free)> guard(&parser, csv_free);
-  csv_set_delim(&parser, static_cast<unsigned char>(separator ? *separator : likely_separator(text)));
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_space_func(&parser, [](unsigned char byte) { return static_cast<int>(byte == ' '); });
   csv_set_blk_size(&parser, std::max<std::size_t>(text.size(), 1));
   // One byte at a time, since libcsv does not say where a field was.
   while (csv.offset < text.size()) {
     csv_parse(&parser, &text[csv.offset++], 1, CsvRows::add_field, CsvRows::end_row, &csv);
-    if (csv.fields > most_cells) throw InputError({source}, fmt::format("a table may have at most {} cells", most_cells));
+    if (csv.fields > most_cells)
+      throw InputError({source}, fmt::format("a table may have at most {} cells", most_cells));
   }
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&parser, CsvRows::add_field, CsvRows::end_row, &csv) != 0) {
-    throw InputError(csv.locator.at(csv.field_start), "this quote is never closed", "write a quote inside a cell as \"\"");
+    throw InputError(csv.locator.at(csv.field_start), "this quote is never closed",
+                     "write a quote inside a cell as \"\"");
   }
   return std::move(csv.rows);
 }

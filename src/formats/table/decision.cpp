@@ -48,8 +48,10 @@ std::vector<DecisionRow> decision_rows(const SourceTable& table, const std::vect
       section = named;
       if (is_empty) continue;
     }
-    const bool only_marks = all_cells([](const Phrase& cell) { return is_blank(cell.text) || is_cross(cell); });
-    if (section == unknown && only_marks && !rows.empty() && std::ranges::any_of(row.cells, is_marked)) section = action;
+    const bool only_marks =
+        all_cells([](const Phrase& cell) { return is_blank(cell.text) || is_cross(cell); });
+    if (section == unknown && only_marks && !rows.empty() && std::ranges::any_of(row.cells, is_marked))
+      section = action;
     row.part = section == unknown ? condition : section;
     row.label.text = tidied(row.label.text);
     if (std::string letter, rest; RE2::FullMatch(row.label.text, numbered, &letter, &rest)) {
@@ -65,7 +67,8 @@ Alternative rule_of(const Phrase& heading, const std::vector<std::string>& tests
                     const std::vector<const DecisionRow*>& actions, std::size_t rule) {
   Alternative alternative{.note = tidied(heading.text), .location = heading.location};
   alternative.otherwise = tests.empty() && is_one_of(name_key(heading.text), {"else", "otherwise"});
-  if (!alternative.otherwise) alternative.guard = {tests.empty() ? "true" : joined(tests, " and "), heading.location};
+  if (!alternative.otherwise)
+    alternative.guard = {tests.empty() ? "true" : joined(tests, " and "), heading.location};
   std::vector<std::string> done;
   for (const DecisionRow* action : actions) {
     const Phrase& cell = action->cells[rule];
@@ -104,12 +107,12 @@ bool opens_with_a_condition(const SourceTable& table, const std::vector<std::siz
     });
   };
   return part_named(first[0].text) == DecisionRow::Part::condition ||
-         name_key(table.header[0].text).starts_with("condition") || name_key(first[0].text).starts_with("c1:") ||
-         (answers(true) && answers(false));
+         name_key(table.header[0].text).starts_with("condition") ||
+         name_key(first[0].text).starts_with("c1:") || (answers(true) && answers(false));
 }
 
-Chart decision_chart(const SourceTable& table, const std::vector<std::size_t>& rules, const std::vector<DecisionRow>& rows,
-                     Diagnostics& diagnostics) {
+Chart decision_chart(const SourceTable& table, const std::vector<std::size_t>& rules,
+                     const std::vector<DecisionRow>& rows, Diagnostics& diagnostics) {
   Conditions conditions;
   std::vector<const DecisionRow*> actions;
   std::vector<std::vector<std::string>> tests(rules.size());
@@ -145,15 +148,19 @@ Chart decision_chart(const SourceTable& table, const std::vector<std::size_t>& r
 std::optional<Chart> read_decision_table(const SourceTable& table, Diagnostics& diagnostics) {
   const std::vector<std::size_t> rules = rule_columns(table);
   if (rules.empty() || name_key(table.header[0].text).starts_with("stat")) return std::nullopt;
-  const bool titled = std::ranges::all_of(rules, [&](std::size_t rule) { return is_rule_heading(table.header[rule]); });
+  const bool titled =
+      std::ranges::all_of(rules, [&](std::size_t rule) { return is_rule_heading(table.header[rule]); });
   if (!titled && !opens_with_a_condition(table, rules)) return std::nullopt;
   const std::vector<DecisionRow> rows = decision_rows(table, rules);
-  const auto has = [&](DecisionRow::Part part) { return std::ranges::count(rows, part, &DecisionRow::part) > 0; };
+  const auto has = [&](DecisionRow::Part part) {
+    return std::ranges::count(rows, part, &DecisionRow::part) > 0;
+  };
   if (has(DecisionRow::Part::condition) && has(DecisionRow::Part::action)) {
     return decision_chart(table, rules, rows, diagnostics);
   }
   if (!titled) return std::nullopt;
-  throw InputError(table.location(), "this looks like a decision table, but its conditions and actions cannot be told apart",
+  throw InputError(table.location(),
+                   "this looks like a decision table, but its conditions and actions cannot be told apart",
                    "start the labels with 'C1:' and 'A1:', or put a row 'Actions' between them");
 }
 

@@ -12,8 +12,6 @@
 namespace misstep {
 namespace {
 
-constexpr std::size_t most_spelling_checks = 50;
-
 // How well the cells fit the idea that the first column holds the states.
 struct GridFit {
   std::size_t naming = 0;
@@ -55,10 +53,10 @@ class GridReader {
     for (const TableRow& row : table_.rows) {
       if (name_key(row[0].text).empty()) throw InputError(row[0].location, "this row names no state");
       if (!seen.insert(add_headed_state(row[0], sketch_)).second) {
-        diagnostics_.error(row[0].location, fmt::format("there are two rows for '{}'", row[0].text),
-                           "merge them; for a list of transitions, head the columns 'from', 'event' and 'to'");
+        diagnostics_.error(
+            row[0].location, fmt::format("there are two rows for '{}'", row[0].text),
+            "merge them; for a list of transitions, head the columns 'from', 'event' and 'to'");
       }
-      row_names_.push_back(row[0].text);
     }
     for (const Phrase& heading : table_.header | std::views::drop(1)) add_column(heading);
     for (const TableRow& row : table_.rows) read_row(row);
@@ -76,14 +74,16 @@ class GridReader {
     if (is_notes_heading(heading.text)) return;
     const Label label = parse_label(heading.text);
     const bool guarded = !label.guard.empty() && !label.event.empty();
-    column = {sketch_.trigger(guarded ? label.event : tidied(heading.text), heading.location), guarded ? label.guard : ""};
+    column = {sketch_.trigger(guarded ? label.event : tidied(heading.text), heading.location),
+              guarded ? label.guard : ""};
   }
 
   void read_row(const TableRow& row) {
     const PlaceId from = add_headed_state(row[0], sketch_);
     std::vector<std::string> notes;
     for (std::size_t column = 1; column < row.size(); ++column) {
-      if (!columns_[column - 1].trigger && !is_blank(row[column].text)) notes.push_back(tidied(row[column].text));
+      if (!columns_[column - 1].trigger && !is_blank(row[column].text))
+        notes.push_back(tidied(row[column].text));
     }
     for (std::size_t index = 1; index < row.size(); ++index) {
       const Column& column = columns_[index - 1];
@@ -102,13 +102,16 @@ class GridReader {
     sketch_.chart.places[from].notes = std::move(notes);
   }
 
-  bool is_known(std::string_view text) const { return sketch_.find_state(state_mention(text, sketch_).name).has_value(); }
+  bool is_known(std::string_view text) const {
+    return sketch_.find_state(state_mention(text, sketch_).name).has_value();
+  }
 
   // Lines that each stand for an alternative, or "a or b".
   std::vector<std::string> alternatives_in(const std::string& text) const {
     if (sketch_.find_state(text)) return {text};
     const auto stands_alone = [&](const std::string& line) {
-      return line.starts_with('[') || is_known(split_output(line).first) || is_one_of(split_output(line).first, {"refuse", "skip", "?"});
+      return line.starts_with('[') || is_known(split_output(line).first) ||
+             is_one_of(split_output(line).first, {"refuse", "skip", "?"});
     };
     if (text.find('\n') != std::string::npos) {
       std::vector<std::string> lines = split_outside_brackets(text, {"\n"});
@@ -116,12 +119,15 @@ class GridReader {
     }
     if (text.find('/') == std::string::npos) {
       std::vector<std::string> names = split_outside_brackets(text, {" or ", ",", "|"});
-      if (!names.empty() && std::ranges::all_of(names, [&](const std::string& name) { return is_known(name); })) return names;
+      if (!names.empty() &&
+          std::ranges::all_of(names, [&](const std::string& name) { return is_known(name); }))
+        return names;
     }
     return {tidied(text)};
   }
 
-  // At the first slash that leaves a known state before it; else at the first with a space beside it, or at all.
+  // At the first slash that leaves a known state before it; else at the first with a space beside it, or at
+  // all.
   std::pair<std::string, std::string> split_output(const std::string& text) const {
     constexpr int most_tries = 8;
     if (sketch_.find_state(text) || name_key(text) == "n/a") return {text, ""};
@@ -154,7 +160,8 @@ class GridReader {
 
   static bool read_keyword(const std::string& text, const std::string& next, Alternative& alternative) {
     if (next.starts_with('?')) {
-      alternative = {.effect = Effect::unclear, .note = tidied(text.substr(1)), .location = alternative.location};
+      alternative = {
+          .effect = Effect::unclear, .note = tidied(text.substr(1)), .location = alternative.location};
     } else if (name_key(next) == "skip") {
       alternative = {.effect = Effect::skip, .location = alternative.location};
     } else if (is_forbidding(next)) {
@@ -165,13 +172,8 @@ class GridReader {
 
   void read_target(const std::string& next, Alternative& alternative) {
     const StateMention mention = state_mention(next, sketch_);
-    if (!sketch_.find_state(mention.name) && spelling_checks_++ < most_spelling_checks) {
-      const auto near = nearest(mention.name, row_names_);
-      diagnostics_.add({near ? Severity::warning : Severity::note, alternative.location,
-                        fmt::format("'{}' has no row, so it is a state with no way out", mention.name),
-                        near ? fmt::format("did you mean '{}'?", *near) : ""});
-    }
-    if (mention.name != "*") alternative.to = sketch_.state(mention.name, alternative.location);
+    if (mention.name != "*")
+      alternative.to = add_target_state(mention.name, alternative.location, sketch_, diagnostics_);
     alternative.note = mention.remark;
   }
 
@@ -179,8 +181,6 @@ class GridReader {
   Diagnostics& diagnostics_;
   Sketch sketch_;
   std::vector<Column> columns_;
-  std::vector<std::string> row_names_;
-  std::size_t spelling_checks_ = 0;
 };
 
 }  // namespace
@@ -197,9 +197,11 @@ std::optional<Chart> read_grid(const SourceTable& table, bool stands_alone, Diag
   const GridFit& fit = states_across ? across : down;
   const bool convincing = fit.naming > 0 && (fit.naming >= fit.other || (says_states && says("event")));
   const bool bare = says_states && fit.other == 0;
-  if (!convincing && !(stands_alone ? fit.naming > 0 || says_states : bare && says("event"))) return std::nullopt;
+  if (!convincing && !(stands_alone ? fit.naming > 0 || says_states : bare && says("event")))
+    return std::nullopt;
   if (!states_across) return GridReader(table, diagnostics).read();
-  diagnostics.note(table.location(), "the cells name the column headings, so states are read across and events down");
+  diagnostics.note(table.location(),
+                   "the cells name the column headings, so states are read across and events down");
   return GridReader(transposed(table), diagnostics).read();
 }
 

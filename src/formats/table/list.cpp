@@ -5,8 +5,8 @@
 #include <re2/re2.h>
 
 #include "../sketch/prose.hpp"
-#include "misstep/core/text.hpp"
 #include "list_columns.hpp"
+#include "misstep/core/text.hpp"
 #include "words.hpp"
 
 namespace misstep {
@@ -19,9 +19,11 @@ class ListReader {
 
   Chart read() && {
     for (const TableRow& row : table_.rows) {
-      for (const std::string& name : listed(row[*columns_.to].text)) targets_.insert(name_key(name));
+      for (const std::string& name : listed(row[*columns_.to].text))
+        targets_.insert(name_key(state_heading(name).name));
       for (const std::size_t column : {*columns_.from, *columns_.to}) {
-        for (const std::string& name : listed(row[column].text)) names_.insert(name_key(state_heading(name).name));
+        for (const std::string& name : listed(row[column].text))
+          names_.insert(name_key(state_heading(name).name));
       }
     }
     for (const std::size_t column : columns_.others) {
@@ -42,7 +44,8 @@ class ListReader {
 
  private:
   static std::vector<std::string> listed(const std::string& cell) {
-    std::vector<std::string> names = split_outside_brackets(cell, {", or ", ",", ";", "\n", "|", " / ", " or ", "、", "，"});
+    std::vector<std::string> names =
+        split_outside_brackets(cell, {", or ", ",", ";", "\n", "|", " / ", " or ", "、", "，"});
     if (names.empty()) names.emplace_back();
     return names;
   }
@@ -58,7 +61,8 @@ class ListReader {
       for (const std::string& name : names) {
         StateMention& mention = all.emplace_back(state_heading(name));
         StateMention shorter;
-        if (RE2::FullMatch(mention.name, remarked, &shorter.name, &shorter.remark) && is_known(shorter.name)) mention = shorter;
+        if (RE2::FullMatch(mention.name, remarked, &shorter.name, &shorter.remark) && is_known(shorter.name))
+          mention = shorter;
       }
     }
     return all;
@@ -66,14 +70,17 @@ class ListReader {
 
   bool is_section_title(const TableRow& row) {
     const auto filled = std::ranges::count_if(row, [](const Phrase& cell) { return !cell.text.empty(); });
-    if (filled > 1 || row[0].text.empty() || (columns_.from == 0 && targets_.contains(name_key(row[0].text)))) return false;
+    if (filled > 1 || row[0].text.empty() || (columns_.from == 0 && targets_.contains(name_key(row[0].text))))
+      return false;
     diagnostics_.warning(row[0].location, "this row has no transition, and is left out");
     return true;
   }
 
   std::string text_in(const TableRow& row, std::optional<std::size_t> column) const {
     if (!column || is_blank(row[*column].text)) return {};
-    return column != columns_.event && is_one_of(name_key(row[*column].text), {"none", "n/a"}) ? "" : row[*column].text;
+    return column != columns_.event && is_one_of(name_key(row[*column].text), {"none", "n/a"})
+               ? ""
+               : row[*column].text;
   }
 
   // All that a row says apart from its states.
@@ -87,7 +94,8 @@ class ListReader {
       if (guarded) arrow.add_actions(label.action, row[*columns_.event].location);
     }
     if (std::string guard = tidied(text_in(row, columns_.guard)); !guard.empty()) {
-      if (guard.starts_with('[') && guard.find(']') == guard.size() - 1) guard = tidied(guard.substr(1, guard.size() - 2));
+      if (guard.starts_with('[') && guard.find(']') == guard.size() - 1)
+        guard = tidied(guard.substr(1, guard.size() - 2));
       arrow.add_guard(guard, row[*columns_.guard].location);
     }
     if (columns_.action) arrow.add_actions(text_in(row, columns_.action), row[*columns_.action].location);
@@ -103,13 +111,16 @@ class ListReader {
   }
 
   void read_row(const TableRow& row, const Phrase& sources) {
-    static const RE2 every(R"((?i)[(\[]?(?:\*|any|all)(?: (?:other )?stat(?:e|us)(?:e?s)?)?[)\]]?(?: (.*))?)");
+    static const RE2 every(
+        R"((?i)[(\[]?(?:\*|any|all)(?: (?:other )?stat(?:e|us)(?:e?s)?)?[)\]]?(?: (.*))?)");
     const Phrase& targets = row[*columns_.to];
     if (is_nowhere(sources.text) && (is_blank(sources.text) || !targets_.contains(name_key(sources.text)))) {
       for (const StateMention& target : mentions(targets.text)) {
-        if (!is_blank(target.name) && target.name != "*") sketch_.add_start(sketch_.state(target.name, targets.location));
+        if (!is_blank(target.name) && target.name != "*")
+          sketch_.add_start(sketch_.state(target.name, targets.location));
       }
-      if (columns_.action) sketch_.add_first_actions(text_in(row, columns_.action), row[*columns_.action].location);
+      if (columns_.action)
+        sketch_.add_first_actions(text_in(row, columns_.action), row[*columns_.action].location);
       return;
     }
     SketchArrow arrow = arrow_of(row);
@@ -121,10 +132,12 @@ class ListReader {
     } else {
       for (const StateMention& source : mentions(sources.text)) {
         if (source.name.empty()) continue;
-        places.push_back(add_headed_state({source.name + (source.is_start ? " (start)" : ""), sources.location}, sketch_));
+        places.push_back(
+            add_headed_state({source.name + (source.is_start ? " (start)" : ""), sources.location}, sketch_));
       }
     }
-    const bool forbidden = columns_.validity && !is_blank(row[*columns_.validity].text) && is_forbidding(row[*columns_.validity].text);
+    const bool forbidden = columns_.validity && !is_blank(row[*columns_.validity].text) &&
+                           is_forbidding(row[*columns_.validity].text);
     for (const StateMention& target : mentions(targets.text)) {
       SketchArrow aimed = arrow;
       if (!aim(target, aimed) || forbidden) continue;
@@ -146,10 +159,12 @@ class ListReader {
       alternative.effect = key == "?" ? Effect::unclear : key == "skip" ? Effect::skip : Effect::refuse;
       return arrow.trigger && (key == "?" || arrow.trigger->kind != Trigger::Kind::timer);
     }
-    if (is_blank(key) || key == "*") return arrow.trigger && (!arrow.actions.empty() || !alternative.outputs.empty());
+    if (is_blank(key) || key == "*")
+      return arrow.trigger && (!arrow.actions.empty() || !alternative.outputs.empty());
     if (!is_source && is_staying(key)) return true;
     if (!is_source && !arrow.trigger && RE2::FullMatch(key, finished)) return false;
-    if (!is_source && key.size() > 1 && !is_one_of(key, {"invalid", "refused"}) && is_forbidding(key)) return false;
+    if (!is_source && key.size() > 1 && !is_one_of(key, {"invalid", "refused"}) && is_forbidding(key))
+      return false;
     alternative.to = sketch_.state(key == "[*]" ? "end" : target.name, alternative.location);
     return true;
   }

@@ -16,18 +16,26 @@ namespace {
 ListColumns list_columns(const SourceTable& table) {
   using Part = std::optional<std::size_t> ListColumns::*;
   static const std::pair<Part, RE2> synonyms[]{
-      {&ListColumns::from, "from( .*)?|(.* )?(state|status) from|遷移元.*|現在の?状態|現状態|当前状态|源状态|原状态"},
+      {&ListColumns::from,
+       "from( .*)?|(.* )?(state|status) from|遷移元.*|現在の?状態|現状態|当前状态|源状态|原状态"},
       {&ListColumns::to, "to( .*)?|(.* )?(state|status) to|遷移先.*|次の?状態|目标状态|下一个?状态|新状态"},
-      {&ListColumns::from, "(current|source|src|origin|old|previous|prev|prior|present|before|pre)( (state|status|phase|stage)(e?s| e?s)?)?|"
-                           "(start|starting|initial|original|begin|input) (state|status)(e?s)?|(state|status) before"},
-      {&ListColumns::to, "((allowed|valid|possible|legal|permitted) )?(next|new|target|destination|dest|dst|end|ending|final|result|resulting|post|output) "
-                         "(state|status|phase|stage)(e?s| e?s)?( .*)?|(state|status) after|"
-                         "((can|may|allowed|valid) )?(transitions?|go|goes|moves?|leads?) to|(allowed|valid) (next|targets?|to)"},
+      {&ListColumns::from,
+       "(current|source|src|origin|old|previous|prev|prior|present|before|pre)( "
+       "(state|status|phase|stage)(e?s| e?s)?)?|"
+       "(start|starting|initial|original|begin|input) (state|status)(e?s)?|(state|status) before"},
+      {&ListColumns::to,
+       "((allowed|valid|possible|legal|permitted) "
+       ")?(next|new|target|destination|dest|dst|end|ending|final|result|resulting|post|output) "
+       "(state|status|phase|stage)(e?s| e?s)?( .*)?|(state|status) after|"
+       "((can|may|allowed|valid) )?(transitions?|go|goes|moves?|leads?) to|(allowed|valid) "
+       "(next|targets?|to)"},
       {&ListColumns::to, "next|targets?|destination|dest|dst|after|new|(allowed|valid) transitions?"},
       {&ListColumns::from, "state|status|start|状態|状态"},
       {&ListColumns::to, "end|result"},
       {&ListColumns::event, "(.* )?(events?|triggers?|triggered by)( .*)?|イベント|トリガー?|事件|触发.*"},
-      {&ListColumns::event, "(inputs?|commands?|messages?|msg|operation|signal|stimulus|method|request|transition|verb|symbol|on|via|cause)( (name|type))?"},
+      {&ListColumns::event,
+       "(inputs?|commands?|messages?|msg|operation|signal|stimulus|method|request|transition|verb|symbol|on|"
+       "via|cause)( (name|type))?"},
       {&ListColumns::guard, "(.* )?(guards?|conditions?|preconditions?)( .*)?|if|when|条件|ガード.*"},
       {&ListColumns::action, "(side )?(actions?|effects?)( .*)?|do|アクション|动作|操作"},
       {&ListColumns::output, "(expected )?(outputs?|response|reply)|出力|输出"},
@@ -68,7 +76,7 @@ bool is_list(const SourceTable& table, const ListColumns& columns) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (column == columns.from || is_blank(row[column].text)) continue;
       const std::vector<std::string> parts = split_outside_brackets(row[column].text, {"/", ",", "\n"});
-      const bool is_state = !parts.empty() && sources.contains(name_key(parts[0]));
+      const bool is_state = !parts.empty() && sources.contains(name_key(state_heading(parts[0]).name));
       if (column == columns.to) chained += is_state ? 1 : 0;
       if (column != columns.to) ++(is_state ? other_states : other_text);
     }

@@ -13,14 +13,16 @@
 namespace misstep {
 namespace {
 
-// GitHub lets a table follow a paragraph directly and md4c does not, so md4c gets a blank line before each.
-// Azure DevOps' "::: mermaid" blocks become fenced ones.
+// GitHub lets a table follow a paragraph directly, and underline its header with single dashes. md4c does
+// neither, so it gets a blank line and three dashes. Azure DevOps' "::: mermaid" blocks become fenced ones.
 struct PreparedMarkdown {
   std::string text;
   std::vector<int> original_lines{0};  // by line of `text`
 
   explicit PreparedMarkdown(const std::string& original) {
-    static const RE2 delimiter_row(R"(([>\s]*)(\|\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?|:?-+:?\s*(\|\s*:?-+:?\s*)+\|?)\s*)");
+    static const RE2 delimiter_row(
+        R"(([>\s]*)(\|\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?|:?-+:?\s*(\|\s*:?-+:?\s*)+\|?)\s*)");
+    static const RE2 dashes("-+");
     static const RE2 colon_fence(R"(:::\s*mermaid\s*)");
     const std::vector<std::string_view> lines = split(original, '\n');
     bool in_colon_fence = false;
@@ -31,16 +33,20 @@ struct PreparedMarkdown {
       };
       std::string indent;
       if (index + 1 < lines.size() && RE2::FullMatch(lines[index + 1], delimiter_row, &indent)) add(indent);
-      const bool fence = in_colon_fence ? trimmed(lines[index]) == ":::" : RE2::FullMatch(lines[index], colon_fence);
+      const bool fence =
+          in_colon_fence ? trimmed(lines[index]) == ":::" : RE2::FullMatch(lines[index], colon_fence);
       in_colon_fence ^= fence;
-      add(fence ? "```" : lines[index]);
+      std::string line(fence ? "```" : lines[index]);
+      if (RE2::FullMatch(line, delimiter_row)) RE2::GlobalReplace(&line, dashes, "---");
+      add(line);
     }
   }
 };
 
 class ExhibitCollector {
  public:
-  explicit ExhibitCollector(const Source& source) : prepared_(source->text), locator_(source, prepared_.text) {}
+  explicit ExhibitCollector(const Source& source)
+      : prepared_(source->text), locator_(source, prepared_.text) {}
 
   std::vector<Exhibit> collect() && {
     static constexpr auto self = [](void* data) { return static_cast<ExhibitCollector*>(data); };
@@ -48,12 +54,15 @@ class ExhibitCollector {
     const MD_PARSER parser{
         .flags = MD_FLAG_TABLES | MD_FLAG_NOHTMLBLOCKS | MD_FLAG_NOINDENTEDCODEBLOCKS,
         .enter_block = [](MD_BLOCKTYPE type, void*, void* data) { return self(data)->enter(type); },
-        .leave_block = [](MD_BLOCKTYPE type, void* detail, void* data) { return self(data)->leave(type, detail); },
+        .leave_block = [](MD_BLOCKTYPE type, void* detail,
+                          void* data) { return self(data)->leave(type, detail); },
         .enter_span = ignore,
         .leave_span = ignore,
-        .text = [](MD_TEXTTYPE, const MD_CHAR* text, MD_SIZE size, void* data) { return self(data)->add({text, size}); }};
+        .text = [](MD_TEXTTYPE, const MD_CHAR* text, MD_SIZE size,
+                   void* data) { return self(data)->add({text, size}); }};
     md_parse(prepared_.text.data(), static_cast<MD_SIZE>(prepared_.text.size()), &parser, this);
-    if (cells_ > most_cells) throw InputError(here_, fmt::format("a table may have at most {} cells", most_cells));
+    if (cells_ > most_cells)
+      throw InputError(here_, fmt::format("a table may have at most {} cells", most_cells));
     return std::move(exhibits_);
   }
 
@@ -105,8 +114,11 @@ class ExhibitCollector {
 
   void add_diagrams(const std::string& language) {
     const std::vector<Phrase> code = std::exchange(code_, {});
-    const bool is_plantuml = language.find("uml") != std::string::npos || (!code.empty() && code[0].text.starts_with("@startuml"));
-    if (!is_plantuml && !is_one_of(language, {"", "text", "mmd"}) && language.find("mermaid") == std::string::npos) return;
+    const bool is_plantuml =
+        language.find("uml") != std::string::npos || (!code.empty() && code[0].text.starts_with("@startuml"));
+    if (!is_plantuml && !is_one_of(language, {"", "text", "mmd"}) &&
+        language.find("mermaid") == std::string::npos)
+      return;
     const Dialect dialect = is_plantuml ? Dialect::plantuml : Dialect::mermaid;
     for (std::vector<Phrase>& lines : state_diagrams(code, dialect, true)) {
       exhibits_.emplace_back(DiagramText{dialect, std::move(lines)});

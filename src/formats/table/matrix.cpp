@@ -15,11 +15,15 @@ namespace {
 bool is_matrix(const SourceTable& table) {
   std::unordered_set<std::string> states;
   for (const TableRow& row : table.rows) states.insert(name_key(state_heading(row[0].text).name));
-  const auto is_state = [&](const Phrase& cell) { return states.contains(name_key(state_heading(cell.text).name)); };
-  const auto shared = static_cast<std::size_t>(std::count_if(table.header.begin() + 1, table.header.end(), is_state));
+  const auto is_state = [&](const Phrase& cell) {
+    return states.contains(name_key(state_heading(cell.text).name));
+  };
+  const auto shared =
+      static_cast<std::size_t>(std::count_if(table.header.begin() + 1, table.header.end(), is_state));
   const std::vector<std::string> corner = heading_words(table.header[0].text);
   const bool announced = std::ranges::count(corner, "from") > 0 && std::ranges::count(corner, "to") > 0;
-  if (!announced && (shared == 0 || 2 * shared < std::min(states.size(), table.header.size() - 1))) return false;
+  if (!announced && (shared == 0 || 2 * shared < std::min(states.size(), table.header.size() - 1)))
+    return false;
 
   for (const Phrase& heading : table.header | std::views::drop(1)) states.insert(name_key(heading.text));
   std::size_t naming = 0;
@@ -43,15 +47,19 @@ class MatrixReader {
     std::set<PlaceId> seen;
     for (const TableRow& row : table_.rows) {
       if (is_entry_row(row) || seen.insert(add_headed_state(row[0], sketch_)).second) continue;
-      diagnostics.error(row[0].location, fmt::format("there are two rows for '{}'", row[0].text), "merge them");
+      diagnostics.error(row[0].location, fmt::format("there are two rows for '{}'", row[0].text),
+                        "merge them");
     }
     for (const Phrase& heading : table_.header | std::views::drop(1)) {
       const bool is_state = !is_notes_heading(heading.text) && heading.text != "*";
-      columns_.push_back(is_state ? std::optional(sketch_.state(state_heading(heading.text).name, heading.location)) : std::nullopt);
+      columns_.push_back(is_state ? std::optional(add_target_state(state_heading(heading.text).name,
+                                                                   heading.location, sketch_, diagnostics))
+                                  : std::nullopt);
     }
     for (const TableRow& row : table_.rows) read_row(row);
     if (!allows_any_) {
-      throw InputError(table_.location(), "this matrix allows no transition: 'X', 'no', '-' and a blank all forbid",
+      throw InputError(table_.location(),
+                       "this matrix allows no transition: 'X', 'no', '-' and a blank all forbid",
                        "mark the allowed ones with 'O', 'yes' or a tick");
     }
     return std::move(sketch_).finish(diagnostics);
@@ -106,8 +114,10 @@ std::optional<Chart> read_matrix(const SourceTable& table, Diagnostics& diagnost
   if (!is_matrix(table)) return std::nullopt;
   const std::vector<std::string> corner = heading_words(table.header[0].text);
   const auto from = std::ranges::find(corner, "from");
-  if (from == corner.end() || std::find(corner.begin(), from, "to") == from) return MatrixReader(table).read(diagnostics);
-  diagnostics.note(table.location(), "the rows are read as targets and the columns as sources, as this corner says");
+  if (from == corner.end() || std::find(corner.begin(), from, "to") == from)
+    return MatrixReader(table).read(diagnostics);
+  diagnostics.note(table.location(),
+                   "the rows are read as targets and the columns as sources, as this corner says");
   return MatrixReader(transposed(table)).read(diagnostics);
 }
 

@@ -28,8 +28,8 @@ struct DiagramText {
 // A part of a file that may be a model.
 using Exhibit = std::variant<std::vector<TableRow>, DiagramText>;
 
-// With no `separator`, it is the one of comma, semicolon and tab that the file uses.
-std::vector<TableRow> parse_csv(const Source& source, std::optional<char> separator);
+// Split at commas, semicolons or tabs, whichever the file uses; where it could be either, at `usual`.
+std::vector<TableRow> parse_csv(const Source& source, char usual);
 std::vector<Exhibit> parse_markdown(const Source& source);
 
 // Nothing where the rows have none of the shapes of a model. A table that is all its file holds is given

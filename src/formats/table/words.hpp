@@ -39,6 +39,10 @@ StateMention state_mention(std::string_view cell, const Sketch& sketch);
 // Adds the state that heads a row or a column.
 PlaceId add_headed_state(const Phrase& heading, Sketch& sketch);
 
+// Finds or adds the state that a cell or a column leads to, and remarks on one that has no row.
+PlaceId add_target_state(const std::string& name, const Location& location, Sketch& sketch,
+                         Diagnostics& diagnostics);
+
 // A cell's text as an output: an integer where it spells one.
 Output output_of(const std::string& text, const Location& location);
 

@@ -18,8 +18,11 @@ bool is_named_by_targets(const Chart& chart) {
     for (const ChartCell& cell : place.cells) {
       for (const Alternative& alternative : cell.alternatives) {
         skips |= alternative.effect == Effect::skip;
-        const bool names_event = alternative.effect == Effect::accept && cell.trigger.kind == Trigger::Kind::event;
-        if (names_event && chart.spelling(cell.trigger) != chart.places[alternative.to.value_or(root_place)].name) return false;
+        const bool names_event =
+            alternative.effect == Effect::accept && cell.trigger.kind == Trigger::Kind::event;
+        if (names_event &&
+            chart.spelling(cell.trigger) != chart.places[alternative.to.value_or(root_place)].name)
+          return false;
       }
     }
   }
@@ -48,10 +51,12 @@ class DiagramWriter {
  private:
   std::string identifier(PlaceId id) const {
     static const RE2 plain(R"([A-Za-z]\w*)");
-    static const RE2 keyword(R"((?i)(state|note|class|classDef|style|scale|direction|title|header|footer|legend|hide|end|as)|)"
-                             R"((click|href|default|stateDiagram|acc|skinparam).*)");
+    static const RE2 keyword(
+        R"((?i)(state|note|class|classDef|style|scale|direction|title|header|footer|legend|hide|end|as)|)"
+        R"((click|href|default|stateDiagram|acc|skinparam).*)");
     const std::string& name = chart_.places[id].name;
-    if (RE2::FullMatch(name, plain) && !RE2::FullMatch(name, keyword) && name_counts_.at(name_key(name)) == 1) return name;
+    if (RE2::FullMatch(name, plain) && !RE2::FullMatch(name, keyword) && name_counts_.at(name_key(name)) == 1)
+      return name;
     std::string made = fmt::format("s{}", index_of(id));
     while (name_counts_.contains(made)) made += "_";
     return made;
@@ -63,11 +68,13 @@ class DiagramWriter {
     std::string safe;
     for (std::size_t index = 0; index < text.size(); ++index) {
       const char next = index + 1 < text.size() ? text[index + 1] : ' ';
-      const bool special = std::string_view(is_mermaid_ ? "\"\\#;:`" : "\"\\$~").find(text[index]) != text.npos ||
-                           (std::string_view("<%&").find(text[index]) != text.npos && next != ' ' && next != '=') ||
-                           (std::string_view("[*_-/").find(text[index]) != text.npos && next == text[index]) ||
-                           (text[index] == '/' && next == '\'');
-      safe += special ? fmt::format("{}{};", is_mermaid_ ? "#" : "&#", static_cast<int>(text[index])) : text.substr(index, 1);
+      const bool special =
+          std::string_view(is_mermaid_ ? "\"\\#;:`" : "\"\\$~").find(text[index]) != text.npos ||
+          (std::string_view("<%&").find(text[index]) != text.npos && next != ' ' && next != '=') ||
+          (std::string_view("[*_-/").find(text[index]) != text.npos && next == text[index]) ||
+          (text[index] == '/' && next == '\'');
+      safe += special ? fmt::format("{}{};", is_mermaid_ ? "#" : "&#", static_cast<int>(text[index]))
+                      : text.substr(index, 1);
     }
     return safe;
   }
@@ -77,7 +84,9 @@ class DiagramWriter {
     if (alternative.effect != Effect::accept) return;
     const PlaceId to = alternative.to.value_or(from);
     const History history = alternative.history.value_or(chart_.places[to].history);
-    const char* resume = is_mermaid_ || history == History::none || chart_.is_leaf(to) ? "" : history == History::deep ? "[H*]" : "[H]";
+    const char* resume = is_mermaid_ || history == History::none || chart_.is_leaf(to) ? ""
+                         : history == History::deep                                    ? "[H*]"
+                                                                                       : "[H]";
     const bool named = !unlabelled_ || cell.trigger.kind != Trigger::Kind::event;
     const std::string label = escaped(arrow_label(named ? chart_.spelling(cell.trigger) : "", alternative));
     PlaceId anchor = from;
@@ -88,7 +97,8 @@ class DiagramWriter {
 
   bool shares_region(PlaceId id, PlaceId inner) const {
     const Place& place = chart_.places[id];
-    while (inner != root_place && chart_.places[inner].parent != place.parent) inner = chart_.places[inner].parent;
+    while (inner != root_place && chart_.places[inner].parent != place.parent)
+      inner = chart_.places[inner].parent;
     return inner != root_place && chart_.places[inner].region == place.region;
   }
 
@@ -97,7 +107,8 @@ class DiagramWriter {
     for (const PlaceId id : region.states) write_state(id, indent);
     const std::string first_values = parent == root_place ? escaped(first_values_text(chart_)) : "";
     for (const PlaceId start : region.starts) {
-      text_ += fmt::format("{}[*] --> {}{}\n", indent, ids_[start], first_values.empty() ? "" : " : / " + first_values);
+      text_ += fmt::format("{}[*] --> {}{}\n", indent, ids_[start],
+                           first_values.empty() ? "" : " : / " + first_values);
     }
     for (const std::string& arrow : arrows_[{parent, number}]) text_ += indent + arrow + "\n";
   }
@@ -105,7 +116,8 @@ class DiagramWriter {
   void write_state(PlaceId id, const std::string& indent) {
     const Place& place = chart_.places[id];
     const bool titled = ids_[id] != place.name;
-    const std::string declaration = titled ? fmt::format("state \"{}\" as {}", escaped(place.name), ids_[id]) : "state " + ids_[id];
+    const std::string declaration =
+        titled ? fmt::format("state \"{}\" as {}", escaped(place.name), ids_[id]) : "state " + ids_[id];
     if (chart_.is_leaf(id)) {
       text_ += indent + (is_mermaid_ && !titled ? ids_[id] : declaration) + "\n";
     } else {
@@ -143,10 +155,12 @@ std::string diagram_text(const Chart& chart, Dialect dialect) {
 }
 
 std::string dot_text(const Chart& chart) {
-  std::string text = fmt::format("digraph {} {{\n  rankdir=LR;\n  node [shape=box, style=rounded];\n  s0 [shape=point];\n",
-                                 dot_string(chart.name));
+  std::string text =
+      fmt::format("digraph {} {{\n  rankdir=LR;\n  node [shape=box, style=rounded];\n  s0 [shape=point];\n",
+                  dot_string(chart.name));
   const Region& all = chart.places[root_place].regions[0];
-  for (const PlaceId id : all.states) text += fmt::format("  s{} [label={}];\n", index_of(id), dot_string(chart.places[id].name));
+  for (const PlaceId id : all.states)
+    text += fmt::format("  s{} [label={}];\n", index_of(id), dot_string(chart.places[id].name));
   for (const PlaceId start : all.starts) text += fmt::format("  s0 -> s{};\n", index_of(start));
   for (const PlaceId id : all.states) {
     for (const ChartCell& cell : chart.places[id].cells) {

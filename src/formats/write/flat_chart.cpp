@@ -16,7 +16,8 @@ std::string conjunction(const std::vector<Condition>& guard) {
   if (guard.size() == 1 && guard[0].wanted) return guard[0].test.text();
   std::vector<std::string> parts;
   parts.reserve(guard.size());
-  for (const auto& [test, wanted] : guard) parts.push_back(fmt::format("{}({})", wanted ? "" : "not ", test.text()));
+  for (const auto& [test, wanted] : guard)
+    parts.push_back(fmt::format("{}({})", wanted ? "" : "not ", test.text()));
   return joined(parts, " and ");
 }
 
@@ -24,7 +25,8 @@ std::string conjunction(const std::vector<Condition>& guard) {
 std::string assignment_text(const std::string& name, const Expression& value) {
   const std::string& text = value.text();
   const Term& root = value.root();
-  const bool updates = !root.operands.empty() && root.operands[0].kind == Term::Kind::name && text.ends_with(')');
+  const bool updates =
+      !root.operands.empty() && root.operands[0].kind == Term::Kind::name && text.ends_with(')');
   for (const char* sign : {"+", "-"}) {
     const std::string opening = fmt::format("{} {} (", name, sign);
     if (!updates || !text.starts_with(opening)) continue;
@@ -39,9 +41,11 @@ Alternative alternative_of(const Model& model, const Transition& transition, std
                           .restart = !transition.restarts.empty(),
                           .note = transition.note,
                           .location = transition.location};
-  if (transition.effect == Effect::accept || transition.to != transition.from) alternative.to = place_of(transition.to);
+  if (transition.effect == Effect::accept || transition.to != transition.from)
+    alternative.to = place_of(transition.to);
   const std::vector<Condition>& guard = transition.guard;
-  alternative.otherwise = !guard.empty() && guard.size() == siblings && std::ranges::none_of(guard, &Condition::wanted);
+  alternative.otherwise =
+      !guard.empty() && guard.size() == siblings && std::ranges::none_of(guard, &Condition::wanted);
   if (!guard.empty() && !alternative.otherwise) alternative.guard = {conjunction(guard)};
   for (const Assignment& action : transition.actions) {
     alternative.actions.push_back({assignment_text(model.variables[action.variable].name, action.value)});
@@ -60,7 +64,8 @@ Alternative alternative_of(const Model& model, const Transition& transition, std
 
 Chart flat_chart(const Model& model) {
   const Chart& written = *model.chart;
-  Chart chart{.name = model.name, .events = written.events, .variables = model.variables, .entities = model.entities};
+  Chart chart{
+      .name = model.name, .events = written.events, .variables = model.variables, .entities = model.entities};
   for (const StateId state : model.states.ids()) {
     Place& place = chart.places.emplace_back(Place{.name = model.states[state].name});
     chart.places[root_place].regions[0].states.push_back(place_of(state));
@@ -68,7 +73,8 @@ Chart flat_chart(const Model& model) {
     const auto add = [&](const Trigger& trigger, std::span<const TransitionId> ids) {
       if (ids.empty()) return;
       ChartCell& cell = place.cells.emplace_back(ChartCell{trigger});
-      for (const TransitionId id : ids) cell.alternatives.push_back(alternative_of(model, model.transitions[id], ids.size() - 1));
+      for (const TransitionId id : ids)
+        cell.alternatives.push_back(alternative_of(model, model.transitions[id], ids.size() - 1));
     };
     for (const EventId event : model.events.ids()) add({.event = event}, model.cell(state, event));
     for (const auto& [timer, ids] : model.states[state].timers) {
@@ -76,7 +82,8 @@ Chart flat_chart(const Model& model) {
       add({.kind = Trigger::Kind::timer, .timer = name == done_label ? "after 0s" : name}, ids);
     }
   }
-  for (const StateId start : model.starts) chart.places[root_place].regions[0].starts.push_back(place_of(start));
+  for (const StateId start : model.starts)
+    chart.places[root_place].regions[0].starts.push_back(place_of(start));
   return chart;
 }
 

@@ -17,8 +17,10 @@ namespace {
 // For each aspect of a model, its facts.
 using Facts = std::map<std::string, std::set<std::string>>;
 
-void add_facts(const Chart& chart, const std::string& cell, const Alternative& alternative, bool alone, Facts& facts) {
-  const std::string way = fmt::format("{} > {}", cell, chart.places[alternative.to.value_or(root_place)].name);
+void add_facts(const Chart& chart, const std::string& cell, const Alternative& alternative, bool alone,
+               Facts& facts) {
+  const std::string way =
+      fmt::format("{} > {}", cell, chart.places[alternative.to.value_or(root_place)].name);
   const auto add = [&](const char* aspect, bool present, const std::string& detail = {}) {
     if (present) facts[aspect].insert(name_key(way + " " + detail));
   };
@@ -42,23 +44,27 @@ Facts facts_of(const Model& model) {
     facts["states"].insert(tidied(place.name));
     for (const ChartCell& cell : place.cells) {
       for (const Alternative& alternative : cell.alternatives) {
-        add_facts(chart, place.name + " / " + chart.spelling(cell.trigger), alternative, cell.alternatives.size() == 1, facts);
+        add_facts(chart, place.name + " / " + chart.spelling(cell.trigger), alternative,
+                  cell.alternatives.size() == 1, facts);
       }
     }
   }
   for (const StateId start : model.starts) facts["start"].insert(name_key(model.states[start].name));
   for (const Event& event : model.events) {
     facts["events"].insert(tidied(event.name));
-    for (const Argument& argument : event.arguments) facts["arguments"].insert(event.name + " " + argument.name);
+    for (const Argument& argument : event.arguments)
+      facts["arguments"].insert(event.name + " " + argument.name);
   }
   for (const Variable& variable : model.variables) {
-    facts["variables"].insert(fmt::format("{} {} {}", variable.name, to_json(variable.initial), variable.shared));
+    facts["variables"].insert(
+        fmt::format("{} {} {}", variable.name, to_json(variable.initial), variable.shared));
   }
   if (model.entities > 1) facts["entities"].insert(std::to_string(model.entities));
   std::set<TimerId> seen;
   for (const State& state : model.states) {
     for (const StateTimer& running : state.timers) {
-      if (!seen.insert(running.timer).second) facts["timers that span states"].insert(model.timers[running.timer].name);
+      if (!seen.insert(running.timer).second)
+        facts["timers that span states"].insert(model.timers[running.timer].name);
     }
   }
   return facts;
@@ -68,12 +74,16 @@ Facts facts_kept(const Facts& all, Form form, const std::string& text) {
   if (form == Form::dot) {
     Facts drawn = all;
     std::erase_if(drawn, [](const auto& aspect) {
-      return !is_one_of(aspect.first, {"states", "start", "events", "transitions", "guards", "actions", "outputs"});
+      return !is_one_of(aspect.first,
+                        {"states", "start", "events", "transitions", "guards", "actions", "outputs"});
     });
     return drawn;
   }
-  static const std::map<Form, std::string> names{{Form::yaml, "m.yaml"}, {Form::csv, "m.csv"}, {Form::markdown, "m.md"},
-                                                 {Form::mermaid, "m.mmd"}, {Form::plantuml, "m.puml"}};
+  static const std::map<Form, std::string> names{{Form::yaml, "m.yaml"},
+                                                 {Form::csv, "m.csv"},
+                                                 {Form::markdown, "m.md"},
+                                                 {Form::mermaid, "m.mmd"},
+                                                 {Form::plantuml, "m.puml"}};
   Diagnostics ignored;
   return facts_of(compile(read_chart(make_source(names.at(form), text), 0, ignored), ignored));
 }
@@ -89,7 +99,8 @@ std::vector<std::string> losses(const Model& model, Form form, const std::string
   }
   return lost;
 } catch (const InputError& error) {
-  return {fmt::format("expressions or names, and would not read back ({})", error.diagnostics().front().message)};
+  return {
+      fmt::format("expressions or names, and would not read back ({})", error.diagnostics().front().message)};
 }
 
 }  // namespace misstep

@@ -28,7 +28,9 @@ std::string grid_cell(const Chart& chart, const ChartCell& cell) {
 // Of those from `first` on.
 void drop_empty_columns(TextRows& rows, std::size_t first) {
   for (std::size_t column = rows.front().size(); column-- > first;) {
-    if (!std::ranges::all_of(rows | std::views::drop(1), [&](const auto& row) { return row[column].empty(); })) continue;
+    if (!std::ranges::all_of(rows | std::views::drop(1),
+                             [&](const auto& row) { return row[column].empty(); }))
+      continue;
     for (std::vector<std::string>& row : rows) row.erase(row.begin() + static_cast<long>(column));
   }
 }
@@ -50,7 +52,8 @@ TextRows grid_of(const Chart& chart) {
   for (const PlaceId id : all.states) {
     const Place& place = chart.places[id];
     std::vector<std::string> row(rows[0].size());
-    const bool marked = std::ranges::count(all.starts, id) > 0 && all.starts != std::vector{all.states.front()};
+    const bool marked =
+        std::ranges::count(all.starts, id) > 0 && all.starts != std::vector{all.states.front()};
     row.front() = place.name + (marked ? " (start)" : "");
     for (const ChartCell& cell : place.cells) row[columns[cell.trigger]] = grid_cell(chart, cell);
     row.back() = joined(place.notes, "; ");
@@ -73,8 +76,9 @@ TextRows list_of(const Chart& chart) {
     for (const ChartCell& cell : place.cells) {
       if (cell.trigger.kind == Trigger::Kind::event) used[cell.trigger.event] = true;
       for (const Alternative& alternative : cell.alternatives) {
-        rows.push_back({place.name, chart.spelling(cell.trigger), next_text(chart, alternative), guard_text(alternative),
-                        actions_text(alternative), joined(output_texts(alternative), "\n"), alternative.note});
+        rows.push_back({place.name, chart.spelling(cell.trigger), next_text(chart, alternative),
+                        guard_text(alternative), actions_text(alternative),
+                        joined(output_texts(alternative), "\n"), alternative.note});
       }
     }
   }

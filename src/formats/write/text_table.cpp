@@ -14,7 +14,8 @@ constexpr std::size_t most_padded_width = 60;
 
 std::string csv_cell(const std::string& cell) {
   std::string text = printable(trimmed(cell));
-  if (text.size() > 1 && std::string_view("=+-@").find(text[0]) != std::string_view::npos) text.insert(0, "'");
+  if (text.size() > 1 && std::string_view("=+-@").find(text[0]) != std::string_view::npos)
+    text.insert(0, "'");
   if (text.find_first_of("\",;\t\n") == std::string::npos) return text;
   RE2::GlobalReplace(&text, "\"", "\"\"");
   return "\"" + text + "\"";
@@ -51,7 +52,8 @@ std::vector<std::size_t> column_widths(const TextRows& rows) {
   return widths;
 }
 
-void add_aligned(const std::vector<std::string>& row, const std::vector<std::size_t>& widths, std::string& text) {
+void add_aligned(const std::vector<std::string>& row, const std::vector<std::size_t>& widths,
+                 std::string& text) {
   std::vector<std::string> lines;
   std::size_t indent = 0;
   for (std::size_t column = 0; column < row.size(); indent += widths[column++] + 2) {
@@ -82,7 +84,8 @@ std::string to_markdown(const TextRows& rows) {
   for (const std::vector<std::string>& row : rows) {
     for (const std::string& cell : row) text += "| " + markdown_cell(cell) + " ";
     text += "|\n";
-    if (&row == &rows.front()) text += "| " + joined(std::vector<std::string>(row.size(), "---"), " | ") + " |\n";
+    if (&row == &rows.front())
+      text += "| " + joined(std::vector<std::string>(row.size(), "---"), " | ") + " |\n";
   }
   return text;
 }

@@ -10,7 +10,8 @@ namespace {
 bool has_wildcards(const Chart& chart) {
   const auto is_wild = [](const ChartCell& cell) { return cell.trigger.kind == Trigger::Kind::other_events; };
   return !chart.places[root_place].cells.empty() ||
-         std::ranges::any_of(chart.places, [&](const Place& place) { return std::ranges::any_of(place.cells, is_wild); });
+         std::ranges::any_of(chart.places,
+                             [&](const Place& place) { return std::ranges::any_of(place.cells, is_wild); });
 }
 
 // A grid has no place for actions.
@@ -47,7 +48,8 @@ Counts counts_of(const Model& model) {
       counts.transitions += std::ranges::count(cell.alternatives, Effect::accept, &Alternative::effect);
     }
   }
-  if (!chart.is_nested()) counts.transitions = std::ranges::count(model.transitions, Effect::accept, &Transition::effect);
+  if (!chart.is_nested())
+    counts.transitions = std::ranges::count(model.transitions, Effect::accept, &Transition::effect);
   for (const StateId state : model.states.ids()) {
     for (const EventId event : model.events.ids()) {
       const CellKind kind = kind_of_cell(model, state, event);

@@ -20,13 +20,15 @@ Value history_value(History history) {
 }
 
 Value domain_value(const ChartArgument& argument) {
-  if (const auto* range = std::get_if<IntegerRange>(&argument.domain)) return fmt::format("{}..{}", range->low, range->high);
+  if (const auto* range = std::get_if<IntegerRange>(&argument.domain))
+    return fmt::format("{}..{}", range->low, range->high);
   if (const auto* values = std::get_if<Value::List>(&argument.domain)) return *values;
   return std::get<Phrase>(argument.domain).text;
 }
 
 bool reads_as_keyword(const std::string& event) {
-  return is_one_of(event, {"*", "inside", "history", "when done"}) || event.starts_with("after ") || event.starts_with("within ");
+  return is_one_of(event, {"*", "inside", "history", "when done"}) || event.starts_with("after ") ||
+         event.starts_with("within ");
 }
 
 class YamlChartWriter {
@@ -74,13 +76,14 @@ class YamlChartWriter {
       const ChartEvent& event = chart_.events[id];
       if (used[id] && event.arguments.empty() && !reads_as_keyword(event.name)) continue;
       Value::Object arguments;
-      for (const ChartArgument& argument : event.arguments) arguments.emplace_back(argument.name, domain_value(argument));
+      for (const ChartArgument& argument : event.arguments)
+        arguments.emplace_back(argument.name, domain_value(argument));
       members.emplace_back(event.name, std::move(arguments));
     }
     return members;
   }
 
-  Value::Object texts(std::vector<std::string> Place::*which) const {
+  Value::Object texts(std::vector<std::string> Place::* which) const {
     Value::Object members;
     for (const PlaceId id : chart_.places.ids()) {
       const std::vector<std::string>& held = chart_.places[id].*which;
@@ -122,7 +125,8 @@ class YamlChartWriter {
       if (place.history != History::none) members.emplace_back("history", history_value(place.history));
       members.emplace_back("inside", one_or_list(std::move(regions)));
     }
-    for (const ChartCell& cell : place.cells) members.emplace_back(chart_.spelling(cell.trigger), alternatives(cell.alternatives, id));
+    for (const ChartCell& cell : place.cells)
+      members.emplace_back(chart_.spelling(cell.trigger), alternatives(cell.alternatives, id));
     return members;
   }
 
@@ -158,7 +162,8 @@ class YamlChartWriter {
     if (!outputs.empty()) members.emplace_back("output", one_or_list(std::move(outputs)));
     if (alternative.restart) members.emplace_back("restart", true);
     if (!alternative.then.empty()) members.emplace_back("then", alternatives(alternative.then, owner));
-    if (!alternative.interrupted.empty()) members.emplace_back("interrupted", alternatives(alternative.interrupted, owner));
+    if (!alternative.interrupted.empty())
+      members.emplace_back("interrupted", alternatives(alternative.interrupted, owner));
     if (!alternative.note.empty()) members.emplace_back("note", alternative.note);
     return members;
   }

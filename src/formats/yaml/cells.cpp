@@ -20,7 +20,8 @@ class CellReader {
     std::vector<Alternative> alternatives;
     for (const YamlNode& node : cell.one_or_many()) {
       if (node.is_list() || node.is_null()) {
-        diagnostics_.error(node.location, node.is_list() ? "a list inside a list of alternatives" : "an empty cell",
+        diagnostics_.error(node.location,
+                           node.is_list() ? "a list inside a list of alternatives" : "an empty cell",
                            "name the next state, write {} to stay, or leave the event out if it is invalid");
         continue;
       }
@@ -67,7 +68,8 @@ class CellReader {
         if (auto action = phrase(item, "an assignment")) alternative.actions.push_back(std::move(*action));
       }
     } else if (key == "output") {
-      for (const YamlNode& item : node.one_or_many()) alternative.outputs.push_back({item.value(), item.location});
+      for (const YamlNode& item : node.one_or_many())
+        alternative.outputs.push_back({item.value(), item.location});
     } else if (key == "restart") {
       alternative.restart = expect_boolean(node, diagnostics_).value_or(false);
     } else if (key == "history") {
@@ -83,8 +85,9 @@ class CellReader {
 
   Effect effect(const YamlNode& node) {
     Effect found = Effect::accept;
-    for (const auto& [key, its_effect] : {std::pair{"refuse", Effect::refuse}, std::pair{"skip", Effect::skip},
-                                          std::pair{"unclear", Effect::unclear}}) {
+    for (const auto& [key, its_effect] :
+         {std::pair{"refuse", Effect::refuse}, std::pair{"skip", Effect::skip},
+          std::pair{"unclear", Effect::unclear}}) {
       const YamlNode* flag = node.find(key);
       if (flag == nullptr || !expect_boolean(*flag, diagnostics_).value_or(false)) continue;
       if (found != Effect::accept) {
@@ -99,13 +102,15 @@ class CellReader {
   bool fits(const YamlEntry& entry, Effect effect, bool nested) {
     const bool slow = entry.key == "then" || entry.key == "interrupted";
     if (slow && nested) {
-      diagnostics_.error(entry.location, fmt::format("'{}' cannot stand inside 'then' or 'interrupted'", entry.key),
+      diagnostics_.error(entry.location,
+                         fmt::format("'{}' cannot stand inside 'then' or 'interrupted'", entry.key),
                          "put it on the event's own transition");
       return false;
     }
     const bool acts = slow || entry.key == "to" || entry.key == "do" || entry.key == "output";
     if (acts && (effect == Effect::skip || effect == Effect::unclear)) {
-      diagnostics_.error(entry.location, fmt::format("'{}' means nothing where the event is not judged", entry.key),
+      diagnostics_.error(entry.location,
+                         fmt::format("'{}' means nothing where the event is not judged", entry.key),
                          "beside 'skip' or 'unclear', only 'if' and 'note' count");
       return false;
     }

@@ -18,7 +18,8 @@ using Names = std::unordered_set<std::string>;
 std::span<const YamlEntry> entries_under(const YamlNode& document, std::string_view key,
                                          Diagnostics& diagnostics) {
   const YamlNode* node = document.find(key);
-  if (node == nullptr || node->is_null() || !expect_map(*node, fmt::format("'{}'", key), diagnostics)) return {};
+  if (node == nullptr || node->is_null() || !expect_map(*node, fmt::format("'{}'", key), diagnostics))
+    return {};
   return node->entries;
 }
 
@@ -51,7 +52,8 @@ void read_variable(const YamlEntry& entry, bool shared, Chart& chart, Diagnostic
   chart.variables.add({entry.key, std::move(initial), shared, entry.location});
 }
 
-Domain read_range(const YamlNode& node, std::string_view low, std::string_view high, Diagnostics& diagnostics) {
+Domain read_range(const YamlNode& node, std::string_view low, std::string_view high,
+                  Diagnostics& diagnostics) {
   const auto least = parse_integer(low);
   const auto most = parse_integer(high);
   if (!least || !most) {
@@ -80,7 +82,8 @@ Domain read_domain(const YamlNode& node, Diagnostics& diagnostics) {
   Value::List values;
   for (const YamlNode& item : node.one_or_many()) {
     if (!item.quoted && RE2::FullMatch(item.text, range, &low, &high) && !low.empty()) {
-      diagnostics.error(item.location, "a range cannot stand in a list", "drop the brackets, or list the values");
+      diagnostics.error(item.location, "a range cannot stand in a list",
+                        "drop the brackets, or list the values");
     }
     values.push_back(item.value());
   }

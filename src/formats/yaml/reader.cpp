@@ -17,14 +17,16 @@ class YamlChartReader {
   explicit YamlChartReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
   Chart read(const YamlNode& document) {
-    static const std::vector<std::string> keys{"name", "start", "states", "events", "vars", "entities", "shared", "aliases", "notes"};
+    static const std::vector<std::string> keys{"name",     "start",  "states",  "events", "vars",
+                                               "entities", "shared", "aliases", "notes"};
     chart_.location = document.location;
     if (!document.is_map()) {
       throw InputError(document.location, "a model is a map with the key 'states'",
                        "for example: states: {created: {pay: paid}, paid: {}}");
     }
     expect_keys(document, keys, diagnostics_);
-    if (const YamlNode* name = document.find("name")) chart_.name = expect_text(*name, diagnostics_).value_or("");
+    if (const YamlNode* name = document.find("name"))
+      chart_.name = expect_text(*name, diagnostics_).value_or("");
     read_declarations(document, chart_, diagnostics_);
     for (const EventId event : chart_.events.ids()) events_.emplace(chart_.events[event].name, event);
 
@@ -126,7 +128,8 @@ class YamlChartReader {
         read_history(entry.node, place);
       } else if (const auto trigger = read_trigger(entry, composite)) {
         ChartCell cell{*trigger, read_cell(entry.node, place, names, diagnostics_), entry.location};
-        if (trigger->kind == Trigger::Kind::timer || trigger->kind == Trigger::Kind::done) check_uncalled(cell);
+        if (trigger->kind == Trigger::Kind::timer || trigger->kind == Trigger::Kind::done)
+          check_uncalled(cell);
         chart_.places[place].cells.push_back(std::move(cell));
       }
     }
@@ -144,13 +147,14 @@ class YamlChartReader {
     return std::ranges::any_of(inside->one_or_many(), is_region) ? inside : nullptr;
   }
 
-  void read_texts(const YamlNode& document, std::string_view key, std::vector<std::string> Place::*texts,
+  void read_texts(const YamlNode& document, std::string_view key, std::vector<std::string> Place::* texts,
                   const PlaceNames& names) {
     const YamlNode* node = document.find(key);
     if (node == nullptr || !expect_map(*node, fmt::format("'{}'", key), diagnostics_)) return;
     for (const YamlEntry& entry : node->entries) {
       const std::vector<PlaceId> places = names.find(entry.key, root_place);
-      if (places.empty()) diagnostics_.error(entry.location, fmt::format("there is no state '{}'", entry.key));
+      if (places.empty())
+        diagnostics_.error(entry.location, fmt::format("there is no state '{}'", entry.key));
       for (const YamlNode& item : entry.node.one_or_many()) {
         const std::string text = expect_text(item, diagnostics_).value_or("");
         for (const PlaceId place : places) (chart_.places[place].*texts).push_back(text);
@@ -170,8 +174,9 @@ class YamlChartReader {
       diagnostics_.error(entry.location, "'when done' needs a state with others 'inside'",
                          "for a state that moves on by itself, write 'within 5s'");
     } else if (RE2::FullMatch(key, like_a_timer)) {
-      diagnostics_.error(entry.location, fmt::format("'{}' is not a length of time", key.substr(key.find(' ') + 1)),
-                         "write 250ms, 5s, 30m, 2h or {{ttl}}s; if it is an event, declare it under 'events'");
+      diagnostics_.error(
+          entry.location, fmt::format("'{}' is not a length of time", key.substr(key.find(' ') + 1)),
+          "write 250ms, 5s, 30m, 2h or {{ttl}}s; if it is an event, declare it under 'events'");
     } else if (trimmed(key).empty()) {
       diagnostics_.error(entry.location, "an event needs a name");
     } else {
@@ -188,10 +193,11 @@ class YamlChartReader {
           alternative.then.empty() && alternative.interrupted.empty()) {
         continue;
       }
-      diagnostics_.error(alternative.location,
-                         fmt::format("'{}' is not sent, so it cannot be refused, skipped, slow or interrupted",
-                                     chart_.spelling(cell.trigger)),
-                         "write {} where nothing happens");
+      diagnostics_.error(
+          alternative.location,
+          fmt::format("'{}' is not sent, so it cannot be refused, skipped, slow or interrupted",
+                      chart_.spelling(cell.trigger)),
+          "write {} where nothing happens");
     }
   }
 
