@@ -55,6 +55,15 @@ Value value_or_null(const Expression& expression, const Scope& scope, bool has_w
   return {};
 }
 
+// A command that has never started is a mistake in the config.
+void require_runnable(Surroundings& shared, const Answer& answer) {
+  const void* command = &answer.spec->command;
+  if (answer.fate != Fate::unusable) shared.things_that_worked.insert(command);
+  if (shared.things_that_worked.contains(command)) return;
+  throw InputError(answer.spec->location, answer.problem,
+                   "a program is looked for in PATH; write './NAME' for one beside the config");
+}
+
 Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
   answer.snag = snag;
   if (!problem.empty()) answer.problem = std::move(problem);
@@ -122,6 +131,7 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
       if (!problem.empty()) co_return snagged(answer, Answer::Snag::not_sent, problem);
       continue;
     }
+    if (!spec.command.empty()) require_runnable(shared, answer);
     const bool undone = answer.fate == Fate::not_sent || answer.fate == Fate::unusable;
     if (undone && (overdue || shared.link.is_down() || answer.fate == Fate::unusable)) {
       co_return snagged(answer, Answer::Snag::not_sent);

@@ -112,6 +112,8 @@ Task<> Sequence::restart_target(Signal& sent, const bool& under_way) {
   if (!under_way) co_await sent.wait(shared_.loop.now() + config_.timeout);
   if (!under_way) co_return;
   co_await shared_.loop.sleep_for(record().step.delay);
+  // Two runs of a script that kills and starts would trip over each other, and the first serves both.
+  if (shared_.link.is_restarting()) co_return;
   Errand errand = errand_for(Role::restart, EntityId{});
   errand.stop = &shared_.patience;  // the target must not be left dead
   shared_.link.begin_restart();

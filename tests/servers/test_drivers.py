@@ -27,6 +27,10 @@ class ExecDrivers(ServerTest):
         self.write("config.yaml", PING + "target: 'exec:echo warming up; cat'\nevents: {ping: ping}\n")
         self.assertIn("printed 'warming up'", self.misstep("run", "config.yaml", exits=3).stderr)
 
+    def test_a_command_that_cannot_start_is_a_mistake_in_the_config(self):
+        self.write("config.yaml", PING + "target: exec:cat\nevents:\n  ping: {command: [./missing]}\n")
+        self.assertRegex(self.misstep("run", "config.yaml", exits=2).stderr, r"config.yaml:7:.*cannot run './missing'")
+
     def test_a_driver_that_dies_loses_no_finding(self):
         self.write("driver.py", """
 import json, sys

@@ -83,9 +83,11 @@ class Restarts(ServerTest):
     def fuzz_with_restarts(self, options, *flags, exits):
         port = free_port()
         script = self.write("restart.sh", f"""
+mkdir restarting || touch overlapped
+trap 'rmdir restarting' EXIT
 if [ -f pid ]; then kill -9 $(cat pid); rm pid; fi
 [ "$1" = stop ] && exit
-while redis-cli -p {port} PING; do sleep 0.01; done
+until redis-cli -p {port} PING 2>&1 | grep -q refused; do sleep 0.01; done
 redis-server --bind 127.0.0.1 --port {port} --save '' {options} &
 echo $! | tee pid >> starts
 until [ "$(redis-cli -p {port} PING)" = PONG ]; do sleep 0.01; done
@@ -97,7 +99,9 @@ observe: {send: "EXISTS {{unique}}\r\n", accepted: matches('^:'), read: {state: 
 busy: matches('^-LOADING')
 restart: {command: [sh, restart.sh], timeout: 30s}
 """)
-        return self.fuzz(config, f"tcp://127.0.0.1:{port}", *flags, exits=exits)
+        found = self.fuzz(config, f"tcp://127.0.0.1:{port}", *flags, exits=exits)
+        self.assertFalse((self.folder / "overlapped").exists(), "two restarts ran at once")
+        return found
 
     def run_script(self, *arguments):
         subprocess.run(["sh", *arguments], cwd=self.folder, check=True, timeout=60,

@@ -35,6 +35,7 @@ class Link {
   // While misstep itself restarts the target, nothing else is sent and silence is no outage.
   void begin_restart();
   void end_restart();
+  bool is_restarting() const { return restarting_ > 0; }
 
   std::uint64_t requests() const { return requests_; }
   std::uint64_t answers() const { return answers_; }
