@@ -57,13 +57,20 @@ std::string extent_of(const Learned& learned, const LiveTeacher& teacher) {
                      learned.steps_checked > 0 ? " It " + check + "." : "");
 }
 
-std::string difference_lines(const std::vector<Difference>& all, const Model& model,
-                             const Alphabet& alphabet) {
-  std::string text = all.empty() ? "No difference from the config's model.\n"
-                                 : fmt::format("Differences from the config's model: {}\n", all.size());
+// The table only predicts a difference, so one that was not seen on the system is not listed.
+std::vector<Difference> confirmed_differences(const Learned& learned, const Config& config, const Alphabet& alphabet) {
+  std::vector<Difference> all = differences(learned.table, config, alphabet);
+  std::erase_if(all, [&](const Difference& each) { return !learned.confirmed.contains(each.shortest); });
+  return all;
+}
+
+std::string difference_lines(const std::vector<Difference>& all, const Learned& learned, const Model& model, const Alphabet& alphabet) {
+  if (model.states.empty()) return {};
+  if (all.empty() && learned.ending == Learned::Ending::cut_short) return "It was not compared with the config's model.\n";
+  if (all.empty()) return "No difference from the config's model was seen.\n";
+  std::string text = fmt::format("Differences from the config's model: {}\n", all.size());
   for (const Difference& each : all) {
-    text += fmt::format("  {}: {}\n    shortest: {}\n", to_text(each.kind), each.text,
-                        describe(model, alphabet, each.shortest));
+    text += fmt::format("  {}: {}\n    shortest: {}\n", to_text(each.kind), each.text, describe(model, alphabet, each.shortest));
   }
   return printable(text);
 }
@@ -90,6 +97,7 @@ ExitCode learn_and_print(LearnFlags flags) {
   if (length) flags.limits.deadline = began + *length;
   flags.options.jobs = flags.jobs.value_or(config.jobs);
   flags.options.on_progress = progress_lines(executor);
+  flags.options.claims = claims_against(config, alphabet);
   LiveTeacher teacher(executor, alphabet, target.stop(), flags.limits, flags.seed);
   const Learned learned = target.run(learn(teacher, flags.options));
 
@@ -100,16 +108,14 @@ ExitCode learn_and_print(LearnFlags flags) {
                teacher.trouble().empty() ? "" : ": " + teacher.trouble());
     return ExitCode::too_little_judged;
   }
-  const std::vector<Difference> found =
-      model.states.empty() ? std::vector<Difference>() : differences(learned.table, config, alphabet);
+  const std::vector<Difference> found = confirmed_differences(learned, config, alphabet);
   const std::string extent = extent_of(learned, teacher);
-  const std::string comparison =
-      model.states.empty() ? "" : executor.secrets().mask(difference_lines(found, model, alphabet));
+  const std::string comparison = executor.secrets().mask(difference_lines(found, learned, model, alphabet));
   print_result(as_comment("Learned from the running system by misstep. " + extent) +
                as_yaml_model(learned.table, model, alphabet) +
                (comparison.empty() ? "" : "\n" + as_comment(comparison)));
-  fmt::print(stderr, "Learned {} states with {} requests in {} sequences and {:.1f} s (seed {}).\n{}\n{}",
-             learned.table.rows.size(), executor.link().requests(), teacher.sequences(),
+  fmt::print(stderr, "Learned a {} × {} table with {} requests in {} sequences and {:.1f} s (seed {}).\n{}\n{}",
+             learned.table.rows.size(), alphabet.size(), executor.link().requests(), teacher.sequences(),
              in_seconds(executor.loop().now() - began), flags.seed, extent,
              isatty(STDOUT_FILENO) != 0 ? "" : comparison);
   return !found.empty()              ? ExitCode::findings

@@ -175,7 +175,15 @@ std::string_view to_text(Difference::Kind kind) {
 
 std::vector<Difference> differences(const LearnedTable& table, const Config& config,
                                     const Alphabet& alphabet) {
-  return Comparison(table, config, alphabet).run();
+  return config.model->states.empty() ? std::vector<Difference>() : Comparison(table, config, alphabet).run();
+}
+
+std::function<std::vector<Word>(const LearnedTable&)> claims_against(const Config& config, const Alphabet& alphabet) {
+  return [&config, &alphabet](const LearnedTable& table) {
+    std::vector<Word> words;
+    for (Difference& each : differences(table, config, alphabet)) words.push_back(std::move(each.shortest));
+    return words;
+  };
 }
 
 }  // namespace misstep

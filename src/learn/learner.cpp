@@ -40,6 +40,7 @@ class Learner {
       learned_.ending = co_await refine(*method, by_name);
       if (observations.is_disturbed() && !spent) continue;
       adopt(method->table());
+      if (learned_.ending == Learned::Ending::too_many_states) co_await try_claims();
       co_return std::move(learned_);
     }
   }
@@ -53,13 +54,40 @@ class Learner {
       adopt(method.table());
       const std::size_t enough = steps_to_stand(learned_.table, by_name, interview_.options().effort);
       std::optional<Run> departure;
-      while (!departure && interview_.can_go_on()) {
-        if (learned_.steps_checked >= enough || !can_be_challenged(learned_.table))
-          co_return Learned::Ending::complete;
+      while (!departure && interview_.can_go_on() && learned_.steps_checked < enough && can_be_challenged(learned_.table)) {
         departure = co_await interview_.challenge(learned_.table, learned_);
       }
-      if (departure && interview_.can_go_on()) co_await confirm(*departure);
+      if (!departure && interview_.can_go_on()) departure = co_await try_claims();
+      if (!interview_.can_go_on()) co_return Learned::Ending::cut_short;
+      if (!departure) co_return Learned::Ending::complete;
+      co_await confirm(*departure);
     }
+  }
+
+  // Gives the first run that departs from the table. A claim is tried once for each table.
+  Task<std::optional<Run>> try_claims() {
+    std::optional<Run> departure;
+    if (!interview_.options().claims) co_return departure;
+    const std::vector<Word> claims = interview_.options().claims(without_nameless_twins(learned_.table));
+    for (const Word& claim : claims) {
+      if (teacher_.is_spent() || !claims_tried_.insert(claim).second) continue;
+      const Run run = co_await interview_.replay(claim);
+      const std::size_t agreed = steps_agreeing(run);
+      if (agreed == claim.size()) learned_.confirmed.insert(claim);
+      if (agreed < run.size() && !departure) departure.emplace(run.begin(), run.begin() + static_cast<std::ptrdiff_t>(agreed) + 1);
+    }
+    co_return departure;
+  }
+
+  std::size_t steps_agreeing(const Run& run) {
+    std::size_t agreed = 0;
+    for (StateId state{}; agreed < run.size(); ++agreed) {
+      const LearnedTable::Cell& cell = learned_.table.rows[state].cells[run[agreed].input];
+      if (cell.response.kind == Response::Kind::varies) return run.size();
+      if (cell.response != interview_.observations().response(run[agreed].response)) break;
+      state = cell.to;
+    }
+    return agreed;
   }
 
   // A departure that owes itself to a refusal on the way, or to chance, must not pass for a new state.
@@ -80,6 +108,8 @@ class Learner {
   void adopt(LearnedTable table) {
     if (table.rows != learned_.table.rows) {
       learned_.steps_checked = learned_.cells_checked = 0;
+      learned_.confirmed.clear();
+      claims_tried_.clear();
       interview_.suspect(table);
       if (interview_.options().on_progress) interview_.options().on_progress(table.rows.size());
     }
@@ -89,6 +119,7 @@ class Learner {
   Teacher& teacher_;
   Interview interview_;
   Learned learned_;
+  std::set<Word> claims_tried_;
 };
 
 }  // namespace

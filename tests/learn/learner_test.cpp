@@ -156,6 +156,16 @@ TEST_CASE("a limit on requests leaves a partial table that still loads") {
   CHECK(model_from(draft_of(lesson, machine)).states.size() == lesson.table.rows.size());
 }
 
+TEST_CASE("a difference that the table only predicts is tried on the system") {
+  const Machine counter{1, [](std::size_t count, std::size_t) { return count < 40 ? Move{200, count + 1} : Move{409, count}; }};
+  const Config config = config_of(counter, "vars: {n: 0}, states: {on: {e0: {if: n < 40, do: n += 1}}}");
+  const Alphabet alphabet = alphabet_of(*config.model);
+  CHECK(differences(learn_machine(counter, {.effort = 0}).table, config, alphabet).size() == 1);
+  const Lesson lesson = learn_machine(counter, {.effort = 0, .claims = claims_against(config, alphabet)});
+  CHECK(is_exact(lesson.table, counter));
+  CHECK(differences(lesson.table, config, alphabet).empty());
+}
+
 TEST_CASE("each difference from a model comes with its shortest sequence") {
   using Lines = std::vector<std::string>;
   CHECK(differences_from(machine_of(ring, true),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,12 @@ struct Difference {
 
 std::string_view to_text(Difference::Kind kind);
 
-// Where the table departs from the config's model, nearest to the start first. Timers are left out.
+// Where the table departs from the config's model, nearest to the start first. Timers are left out,
+// and a model without states has no differences.
 std::vector<Difference> differences(const LearnedTable& table, const Config& config,
                                     const Alphabet& alphabet);
+
+// For LearningOptions::claims: the shortest sequence of each difference. Both arguments outlive it.
+std::function<std::vector<Word>(const LearnedTable&)> claims_against(const Config& config, const Alphabet& alphabet);
 
 }  // namespace misstep

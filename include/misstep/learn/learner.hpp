@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "misstep/core/task.hpp"
 #include "misstep/learn/table.hpp"
@@ -43,6 +44,8 @@ struct LearningOptions {
   std::size_t most_states = 200;
   double effort = 1;  // scales how long a table must stand up to challenges
   std::function<void(std::size_t states)> on_progress;
+  // Words on which something will be claimed of the system. The table only predicts them, so each is sent.
+  std::function<std::vector<Word>(const LearnedTable&)> claims;
 };
 
 struct Learned {
@@ -52,6 +55,7 @@ struct Learned {
   Ending ending = Ending::complete;
   std::size_t steps_checked = 0;  // by challenges, since the table last changed
   std::size_t cells_checked = 0;  // different ones among those steps
+  std::set<Word> confirmed;       // the claims on which the system did what the table says
 };
 
 // Walks every cell while each name that the system shows is one state, and otherwise uses L#
