@@ -58,19 +58,23 @@ std::string extent_of(const Learned& learned, const LiveTeacher& teacher) {
 }
 
 // The table only predicts a difference, so one that was not seen on the system is not listed.
-std::vector<Difference> confirmed_differences(const Learned& learned, const Config& config, const Alphabet& alphabet) {
+std::vector<Difference> confirmed_differences(const Learned& learned, const Config& config,
+                                              const Alphabet& alphabet) {
   std::vector<Difference> all = differences(learned.table, config, alphabet);
   std::erase_if(all, [&](const Difference& each) { return !learned.confirmed.contains(each.shortest); });
   return all;
 }
 
-std::string difference_lines(const std::vector<Difference>& all, const Learned& learned, const Model& model, const Alphabet& alphabet) {
+std::string difference_lines(const std::vector<Difference>& all, const Learned& learned, const Model& model,
+                             const Alphabet& alphabet) {
   if (model.states.empty()) return {};
-  if (all.empty() && learned.ending == Learned::Ending::cut_short) return "It was not compared with the config's model.\n";
+  if (all.empty() && learned.ending == Learned::Ending::cut_short)
+    return "It was not compared with the config's model.\n";
   if (all.empty()) return "No difference from the config's model was seen.\n";
   std::string text = fmt::format("Differences from the config's model: {}\n", all.size());
   for (const Difference& each : all) {
-    text += fmt::format("  {}: {}\n    shortest: {}\n", to_text(each.kind), each.text, describe(model, alphabet, each.shortest));
+    text += fmt::format("  {}: {}\n    shortest: {}\n", to_text(each.kind), each.text,
+                        describe(model, alphabet, each.shortest));
   }
   return printable(text);
 }
@@ -114,7 +118,8 @@ ExitCode learn_and_print(LearnFlags flags) {
   print_result(as_comment("Learned from the running system by misstep. " + extent) +
                as_yaml_model(learned.table, model, alphabet) +
                (comparison.empty() ? "" : "\n" + as_comment(comparison)));
-  fmt::print(stderr, "Learned a {} × {} table with {} requests in {} sequences and {:.1f} s (seed {}).\n{}\n{}",
+  fmt::print(stderr,
+             "Learned a {} × {} table with {} requests in {} sequences and {:.1f} s (seed {}).\n{}\n{}",
              learned.table.rows.size(), alphabet.size(), executor.link().requests(), teacher.sequences(),
              in_seconds(executor.loop().now() - began), flags.seed, extent,
              isatty(STDOUT_FILENO) != 0 ? "" : comparison);

@@ -178,7 +178,8 @@ std::vector<Difference> differences(const LearnedTable& table, const Config& con
   return config.model->states.empty() ? std::vector<Difference>() : Comparison(table, config, alphabet).run();
 }
 
-std::function<std::vector<Word>(const LearnedTable&)> claims_against(const Config& config, const Alphabet& alphabet) {
+std::function<std::vector<Word>(const LearnedTable&)> claims_against(const Config& config,
+                                                                     const Alphabet& alphabet) {
   return [&config, &alphabet](const LearnedTable& table) {
     std::vector<Word> words;
     for (Difference& each : differences(table, config, alphabet)) words.push_back(std::move(each.shortest));

@@ -70,6 +70,7 @@ Task<> Interview::walk_one(const Guide& guide) {
 
 Task<> Interview::walk(std::vector<Guide> guides) {
   std::vector<Task<>> walks;
+  walks.reserve(guides.size());
   for (const Guide& guide : guides) walks.push_back(walk_one(guide));
   co_await when_all(std::move(walks));
 }

@@ -54,7 +54,8 @@ class Learner {
       adopt(method.table());
       const std::size_t enough = steps_to_stand(learned_.table, by_name, interview_.options().effort);
       std::optional<Run> departure;
-      while (!departure && interview_.can_go_on() && learned_.steps_checked < enough && can_be_challenged(learned_.table)) {
+      while (!departure && interview_.can_go_on() && learned_.steps_checked < enough &&
+             can_be_challenged(learned_.table)) {
         departure = co_await interview_.challenge(learned_.table, learned_);
       }
       if (!departure && interview_.can_go_on()) departure = co_await try_claims();
@@ -74,7 +75,8 @@ class Learner {
       const Run run = co_await interview_.replay(claim);
       const std::size_t agreed = steps_agreeing(run);
       if (agreed == claim.size()) learned_.confirmed.insert(claim);
-      if (agreed < run.size() && !departure) departure.emplace(run.begin(), run.begin() + static_cast<std::ptrdiff_t>(agreed) + 1);
+      if (agreed < run.size() && !departure)
+        departure.emplace(run.begin(), run.begin() + static_cast<std::ptrdiff_t>(agreed) + 1);
     }
     co_return departure;
   }

@@ -29,7 +29,8 @@ class LiveTeacher::Outing final : public StepSource {
 
   std::optional<Step> next(const Situation& /*situation*/) override {
     if (awaiting_read_) return settled_read(config_);
-    if (over_ || teacher_.is_spent() || !(sent_ = choose_())) return std::nullopt;
+    if (!over_ && !teacher_.is_spent()) sent_ = choose_();
+    if (!sent_) return std::nullopt;
     word_hash_ = mixed(word_hash_, index_of(*sent_));
     return Step::of(teacher_.alphabet_[*sent_]);
   }

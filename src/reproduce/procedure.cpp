@@ -20,6 +20,7 @@ std::string shell_function(std::string_view name, const std::string& lines) {
 
 std::string expect_line(const std::vector<Value>& alternatives) {
   std::vector<std::string> words;
+  words.reserve(alternatives.size());
   for (const Value& alternative : alternatives) words.push_back(shell_quoted(to_json(alternative)));
   return "  expect " + joined(words, " \\\n    ") + "\n";
 }
@@ -129,6 +130,7 @@ class ProcedureWriter {
     forecast_->begin_step();
     believed_ = forecast_->first_configuration();
     std::vector<Call> calls;
+    calls.reserve(step.calls.size());
     for (const Call& call : step.calls) calls.push_back(with_computed_arguments(model_, *believed_, call));
     const auto broken = std::exchange(broken_, std::nullopt);
     if (step.kind == Step::Kind::call)
@@ -168,9 +170,12 @@ class ProcedureWriter {
   }
 
   void add_race(std::span<const Call> calls, Duration apart) {
-    const auto last_request = [&](const Call& call) -> const RequestSpec& { return config_.events[call.event].requests.back(); };
-    const bool at_once = config_.endpoint.is_http() && apart.count() == 0 &&
-                         std::ranges::all_of(calls, [&](const Call& call) { return last_request(call).command.empty(); });
+    const auto last_request = [&](const Call& call) -> const RequestSpec& {
+      return config_.events[call.event].requests.back();
+    };
+    const bool at_once =
+        config_.endpoint.is_http() && apart.count() == 0 &&
+        std::ranges::all_of(calls, [&](const Call& call) { return last_request(call).command.empty(); });
     std::string line = at_once ? "  race_at_once" : fmt::format("  race {}", apart.count());
     std::vector<std::size_t> actors;
     for (const Call& call : calls) {

@@ -92,7 +92,8 @@ std::string RequestFunctions::function_for(const RequestSpec& spec, const Reques
   std::ranges::replace(name, '-', '_');
   if (const int uses = ++uses_of_name_[name]; uses > 1) name += fmt::format("__{}", uses);
   functions_ += fmt::format("{}() {{\n{}}}\n\n", name, lines);
-  readings_ += fmt::format("{} $request == \"{}\" then {}\n  ", readings_.empty() ? "if" : "elif", name, reading);
+  readings_ +=
+      fmt::format("{} $request == \"{}\" then {}\n  ", readings_.empty() ? "if" : "elif", name, reading);
   return name;
 }
 

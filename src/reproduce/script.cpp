@@ -37,16 +37,19 @@ constexpr std::string_view connections_program =
 Duration time_waited(const Config& config, std::span<const Step> steps) {
   Duration sum{};
   for (const Step& step : steps) {
-    if (step.kind == Step::Kind::wait && config.clock.advance.empty()) sum += scaled(step.delay, 1 / config.clock.speed);
+    if (step.kind == Step::Kind::wait && config.clock.advance.empty())
+      sum += scaled(step.delay, 1 / config.clock.speed);
   }
   return sum;
 }
 
-// A timer was late by the run's real time, of which the requests took a part. A script can count only on its waits.
+// A timer was late by the run's real time, of which the requests took a part. A script can count only on its
+// waits.
 Steps steps_for_a_script(const Finding& finding, const Config& config, std::span<const Step> steps) {
   Steps copy(steps.begin(), steps.end());
   const auto last_wait = std::ranges::find(copy.rbegin(), copy.rend(), Step::Kind::wait, &Step::kind);
-  if (finding.kind == FaultKind::timer_late && last_wait != copy.rend() && !finding.evidence.empty() && config.clock.advance.empty()) {
+  if (finding.kind == FaultKind::timer_late && last_wait != copy.rend() && !finding.evidence.empty() &&
+      config.clock.advance.empty()) {
     const Duration besides = finding.evidence.back().ended - time_waited(config, steps);
     last_wait->delay += scaled(std::max(besides, Duration()), config.clock.speed);
   }
@@ -58,10 +61,12 @@ Steps steps_for_a_script(const Finding& finding, const Config& config, std::span
 std::int64_t tries_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
   constexpr std::int64_t least_with_overlap = 20, most = 200;
   constexpr Duration most_waiting = std::chrono::minutes(2);
-  const bool overlap = std::ranges::any_of(
-      steps, [](const Step& step) { return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt; });
+  const bool overlap = std::ranges::any_of(steps, [](const Step& step) {
+    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
+  });
   const double rate = (finding.reproduced + 0.5) / (finding.tries + 2);
-  const std::int64_t needed = finding.reproduced == finding.tries ? 1 : std::lround(std::ceil(std::log(0.001) / std::log1p(-rate)));
+  const std::int64_t needed =
+      finding.reproduced == finding.tries ? 1 : std::lround(std::ceil(std::log(0.001) / std::log1p(-rate)));
   const std::int64_t affordable = most_waiting / std::max(time_waited(config, steps), most_waiting / most);
   return std::max<std::int64_t>(1, std::min(std::max(needed, overlap ? least_with_overlap : 1), affordable));
 }

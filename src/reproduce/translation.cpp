@@ -120,6 +120,7 @@ std::string Translation::as_jq(const Expression& expression, const Term& term) c
   }
   if (term.kind == Kind::name) return name_as_jq(term);
   std::vector<std::string> operands;
+  operands.reserve(term.operands.size());
   for (const Term& operand : term.operands) operands.push_back(as_jq(expression, operand));
   if (term.kind == Kind::list) return "[" + joined(operands, ", ") + "]";
   if (term.pattern != nullptr) operands[0] = pattern_as_jq(*term.operands[0].literal.if_text());

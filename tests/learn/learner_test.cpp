@@ -157,7 +157,8 @@ TEST_CASE("a limit on requests leaves a partial table that still loads") {
 }
 
 TEST_CASE("a difference that the table only predicts is tried on the system") {
-  const Machine counter{1, [](std::size_t count, std::size_t) { return count < 40 ? Move{200, count + 1} : Move{409, count}; }};
+  const Machine counter{
+      1, [](std::size_t count, std::size_t) { return count < 40 ? Move{200, count + 1} : Move{409, count}; }};
   const Config config = config_of(counter, "vars: {n: 0}, states: {on: {e0: {if: n < 40, do: n += 1}}}");
   const Alphabet alphabet = alphabet_of(*config.model);
   CHECK(differences(learn_machine(counter, {.effort = 0}).table, config, alphabet).size() == 1);

@@ -42,7 +42,9 @@ inline Rows random_rows(std::uint32_t seed, std::size_t states, std::size_t even
   Rows rows(states, Rows::value_type(events));
   const auto link = [&](std::size_t from, std::size_t to) {
     std::optional<std::size_t>& cell = rows[from][random() % events];
-    return !cell && (cell = to);
+    if (cell) return false;
+    cell = to;
+    return true;
   };
   for (std::size_t state = 1; state < states;)
     state += link(state - 1 - random() % std::min(state, reach), state) ? 1 : 0;

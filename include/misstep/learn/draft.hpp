@@ -33,6 +33,7 @@ std::vector<Difference> differences(const LearnedTable& table, const Config& con
                                     const Alphabet& alphabet);
 
 // For LearningOptions::claims: the shortest sequence of each difference. Both arguments outlive it.
-std::function<std::vector<Word>(const LearnedTable&)> claims_against(const Config& config, const Alphabet& alphabet);
+std::function<std::vector<Word>(const LearnedTable&)> claims_against(const Config& config,
+                                                                     const Alphabet& alphabet);
 
 }  // namespace misstep

@@ -58,8 +58,7 @@ struct Learned {
   std::set<Word> confirmed;       // the claims on which the system did what the table says
 };
 
-// Walks every cell while each name that the system shows is one state, and otherwise uses L#
-// (Vaandrager, Garhewal, Rot and Wißmann, 2022).
+// Walks every cell while each name that the system shows is one state, and otherwise uses the L# algorithm.
 Task<Learned> learn(Teacher& teacher, LearningOptions options);
 
 }  // namespace misstep
