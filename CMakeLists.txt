@@ -36,6 +36,7 @@ add_subdirectory(src/cli)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()
 
 include(scripts/cmake/package.cmake OPTIONAL)

@@ -1,0 +1,6 @@
+add_library(mutants STATIC tables.cpp faults.cpp hunt.cpp)
+target_include_directories(mutants PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(mutants PUBLIC misstep_campaign spdlog::spdlog)
+
+add_executable(mutants_bench main.cpp)
+target_link_libraries(mutants_bench PRIVATE mutants)
