@@ -39,12 +39,11 @@ Abilities abilities_of(const Config& config) {
       .test_clock = !config.clock.advance.empty(),
       .sequence_cost = std::max(0.5, static_cast<double>(around) / static_cast<double>(1 + config.observe.size() * config.model->entities)),
   };
-  if (config.connection_scope) abilities.mix.race = 0;
   for (const EventBinding& event : config.events) {
     const RequestSpec& last = event.requests.back();
     // Without a reply of its own, a request has no end to overlap or to break off before.
     const bool is_exchange = !last.close && last.replies > 0 && !last.awaits_push;
-    abilities.events.add({event.race && is_exchange, event.interrupt && is_exchange && last.command.empty(), event.weight, last.via});
+    abilities.events.add({event.race && is_exchange && !config.connection_scope, event.interrupt && is_exchange && last.command.empty(), event.weight, last.via});
     abilities.one_call_per_actor = abilities.one_call_per_actor || (last.close && config.endpoint.is_socket());
   }
   return abilities;

@@ -24,7 +24,7 @@ Coverage::Coverage(const Config& config, Result& result)
   for (const Event& event : model_.events) fresh.table.events.push_back(event.name);
   for (const State& state : model_.states) fresh.table.states.push_back(state.name);
   for (const StateId start : model_.starts) fresh.table.starts.push_back(static_cast<std::uint32_t>(start));
-  place_items(fresh);
+  place_items(abilities_of(config), fresh);
   if (result.coverage.empty()) {
     result.table = std::move(fresh.table);
     result.coverage = std::move(fresh.coverage);
@@ -37,7 +37,7 @@ Coverage::Coverage(const Config& config, Result& result)
   }
 }
 
-void Coverage::place_items(Result& fresh) {
+void Coverage::place_items(const Abilities& abilities, Result& fresh) {
   std::array<std::uint32_t, timed + 1> sizes{static_cast<std::uint32_t>(model_.states.size())};
   for (const StateId state : model_.states.ids()) {
     std::string& row = fresh.table.marks.emplace_back();
@@ -58,12 +58,13 @@ void Coverage::place_items(Result& fresh) {
     const Transition& transition = model_.transitions[id];
     if (!transition.event || transition.effect != Effect::accept) continue;
     transitions_[id] = {sizes[valid]++, static_cast<std::uint32_t>(fresh.table.arrows.size()), 0, leaving[transition.from]++};
+    if (abilities.events[*transition.event].race) transitions_[id].raced = sizes[raced]++;
+    if (abilities.events[*transition.event].interrupt) transitions_[id].interrupted = sizes[interrupted]++;
     fresh.table.arrows.push_back({static_cast<std::uint32_t>(transition.from), static_cast<std::uint32_t>(end_of(transition)), model_.events[*transition.event].name});
   }
   for (const TransitionId id : model_.transitions.ids()) {
     if (transitions_[id].first_pair != none) transitions_[id].first_pair = std::exchange(sizes[pairs], sizes[pairs] + leaving[end_of(model_.transitions[id])]);
   }
-  sizes[raced] = sizes[interrupted] = sizes[valid];
   for (const char* name : {"states", "valid", "invalid", "1-switch", "raced", "interrupted", "timed"}) {
     fresh.coverage.push_back({name, std::vector<bool>(sizes.at(fresh.coverage.size()))});
   }
@@ -80,12 +81,12 @@ void Coverage::record(Step::Kind kind, ItemId item, std::optional<ItemId>& previ
     const std::size_t cell = cell_of_item(model_, item);
     const auto state = static_cast<StateId>(cell / model_.events.size());
     cover(states, index_of(state));
-    if (invalid_cells_[cell] != none) cover(invalid, invalid_cells_[cell]);
+    cover(invalid, invalid_cells_[cell]);
     return mark(state, static_cast<EventId>(cell % model_.events.size()), CellMark::invalid_unreached, CellMark::invalid_covered);
   }
   const Places& places = transitions_[static_cast<TransitionId>(item)];
   if (places.own == none) return;
-  if (kind == Step::Kind::interrupt && transition->event) return cover(interrupted, places.own);
+  if (kind == Step::Kind::interrupt && transition->event) return cover(interrupted, places.interrupted);
   cover(states, index_of(transition->from));
   cover(states, index_of(transition->to));
   cover(states, index_of(end_of(*transition)));
@@ -94,7 +95,7 @@ void Coverage::record(Step::Kind kind, ItemId item, std::optional<ItemId>& previ
   const std::optional<ItemId> before = std::exchange(previous, std::nullopt);
   if (!transition->event) return;
   mark(transition->from, *transition->event, CellMark::valid_unreached, CellMark::valid_covered);
-  if (kind == Step::Kind::race) return cover(raced, places.own);
+  if (kind == Step::Kind::race) return cover(raced, places.raced);
   previous = item;
   if (before && end_of(*transition_of(model_, *before)) == transition->from) {
     cover(pairs, transitions_[static_cast<TransitionId>(*before)].first_pair + places.rank);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "misstep/campaign/abilities.hpp"
 #include "misstep/execute/trace.hpp"
 #include "misstep/model/state_space.hpp"
 #include "misstep/report/result.hpp"
@@ -31,10 +32,12 @@ class Coverage {
     std::uint32_t arrow = none;
     std::uint32_t first_pair = none;  // of those that begin with it
     std::uint32_t rank = 0;           // among the valid transitions from its state
+    std::uint32_t raced = none;
+    std::uint32_t interrupted = none;
   };
 
-  void place_items(Result& fresh);
-  void cover(Set set, std::size_t place) { result_.coverage[set].covered[place] = true; }
+  void place_items(const Abilities& abilities, Result& fresh);
+  void cover(Set set, std::size_t place) { if (place != none) result_.coverage[set].covered[place] = true; }
   void mark(StateId state, EventId event, CellMark from, CellMark to);
 
   const Model& model_;

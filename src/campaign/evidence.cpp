@@ -28,7 +28,8 @@ ExchangeEvidence evidence_of(const Executor& executor, const Exchange& exchange,
           executor.secrets().show(exchange.reply),
           std::string(exchange.reply.fate == Fate::broken_off ? "broken off" : to_text(exchange.told)),
           exchange.reply.sent - began,
-          exchange.reply.received - began};
+          exchange.reply.received - began,
+ is_call && step->calls.size() > 1 ? std::optional(exchange.call + 1) : std::nullopt};
 }
 
 StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Instant began) {

@@ -93,7 +93,8 @@ Task<Trace> Replayer::run_until_failure(const Steps& steps, int times) {
   const bool restarts = std::ranges::count(steps, Interrupt::restart, &Step::interrupt) > 0;
   std::optional<Trace> last;
   // The first run goes alone, since most findings need no second.
-  for (int judged = 0, unjudged = 0; judged < times && unjudged < most_unjudged_rounds && !stop_.requested();) {
+  int& judged = runs_that_passed_ = 0;
+  for (int unjudged = 0; judged < times && unjudged < most_unjudged_rounds && !stop_.requested();) {
     const std::size_t count = judged == 0 || restarts ? 1 : std::min<std::size_t>(width(), times - judged);
     const int before = judged;
     std::vector<Trace> traces = co_await run_side_by_side(steps, count);

@@ -32,6 +32,7 @@ class Replayer {
 
   // The first run that fails, of at most `times`; else the last that passed; else the last of all.
   Task<Trace> run_until_failure(const Steps& steps, int times);
+  int runs_that_passed() const { return runs_that_passed_; }  // in the last of those
 
   // Weather becomes a failure only when the same steps bring it about again and again. Gives the trace of that.
   Task<std::optional<Trace>> confirm(const Trace& suspected);
@@ -49,6 +50,7 @@ class Replayer {
 
   Executor& executor_;
   Stop& stop_;
+  int runs_that_passed_ = 0;
 };
 
 // How often to try a saved finding before it counts as mended.

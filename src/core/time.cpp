@@ -30,7 +30,23 @@ std::optional<Duration> unit_named(std::string_view word) {
   return std::nullopt;
 }
 
+Duration grain_of(Duration length) {
+  Duration grain = 1ms;
+  for (const Duration coarser : std::initializer_list<Duration>{5ms, 10ms, 50ms, 100ms, 500ms, 1s, 5s, 10s, 30s, 1min, 5min, 30min, 1h}) {
+    if (coarser * 25 <= length) grain = coarser;
+  }
+  return grain;
+}
+
 }  // namespace
+
+Duration rounded_down(Duration length) {
+  return length - length % grain_of(length);
+}
+
+Duration rounded_up(Duration length) {
+  return rounded_down(length) + grain_of(length);
+}
 
 std::optional<Duration> parse_duration(std::string_view text) {
   constexpr Duration longest = 24h * 36500;

@@ -36,7 +36,7 @@ double fading(std::uint32_t tries) {
 
 // The nearer the target, the more each step is worth, so that a climb once begun is finished.
 double Experience::Ladder::gain(std::uint32_t done) const {
-  return done >= target ? 0 : worth * fading(false_starts / 4) / (target - done);
+  return done >= target ? 0 : worth * fading(false_starts / patience) / (target - done);
 }
 
 void Experience::Ladder::record(std::uint32_t done) {
@@ -55,8 +55,7 @@ Experience::Experience(const Model& model, const Layout& layout, const Abilities
 void Experience::start_over(std::uint64_t seed) {
   items_.assign(layout_.items().size(), {});
   causes_.assign(1, {});
-  fewest_attempts_.assign(model_.states.size(), 0);
-  attempts_wanted_ = 1;
+  attractions_.assign(model_.states.size(), std::nullopt);
   highest_level_ = 0;
   tried_.assign(std::clamp<std::size_t>(items_.size() * 4096 + 1, 1 << 18, 1 << 24) - 1, false);
   tried_count_ = 0;
@@ -71,7 +70,7 @@ void Experience::set_worths(std::uint64_t seed) {
   const double moving = count([](const Layout::Item& item) { return item.from != item.to; });
   // In a table that is nearly all of one sort, the few cells of the other are not each that much likelier to be wrong.
   const double invalid = std::max(all - valid, all / 2);
-  const double causes = std::min(all, static_cast<double>(ItemBits().size())) / 2;
+  const double causes = all / 2;
   for (const ItemId id : items_.ids()) {
     const Layout::Item& item = layout_.items()[id];
     Known& known = items_[id];
@@ -82,6 +81,9 @@ void Experience::set_worths(std::uint64_t seed) {
                            : layout_.is_one_way(id) ? 0
                                                     : prior::count / moving;
     known.ladder.worth = static_cast<float>(abilities_.mix.repeat * repeats * prior::within_next_level);
+    known.ladder.target = static_cast<std::uint16_t>(item.from == item.to ? prior::first_streak : prior::first_count);
+    // Only a guard can make a repeat impossible; elsewhere a climb that was left off can always be made later.
+    known.ladder.patience = model_.variables.empty() ? 256 : 16;
     // A little noise breaks ties, differently for each seed.
     const double noise = 1 + static_cast<double>(mixed(seed, index_of(id)) % 1024) / 1024 * 0.05;
     known.emphasis = static_cast<float>(noise * (item.accepts() ? abilities_.mix.valid : abilities_.mix.invalid) *
@@ -103,17 +105,21 @@ void Experience::set_open_pairs() {
   }
 }
 
+// One that was sent may still not be covered: its reply was lost, or the system took another alternative.
+double Experience::untried_worth(const Known& known) {
+  return known.covered ? 0 : known.cell_worth * fading(known.attempts) * fading(known.attempts);
+}
+
 double Experience::gain(const Configuration& from, const Edge& edge, const Footprints& footprints, const Recent& recent) const {
   const Known& known = items_[edge.item];
-  const double untried = known.covered ? 0 : known.cell_worth * fading(known.attempts) * fading(known.attempts);
-  if (edge.effect == Effect::unclear) return known.cell_worth * fading(known.attempts) * fading(known.attempts) / 2;
+  if (edge.effect == Effect::unclear) return untried_worth(known) / 2;
 
   const Causes& causes = causes_[known.causes];
   double pairs = prior::earlier_cause * static_cast<double>((footprints.seen & ~causes.after).count());
   if (edge.effect == Effect::accept) {
     pairs += prior::missing_cause * static_cast<double>((transitions_ & ~footprints.seen & ~causes.without).count());
   }
-  double gain = untried + pairs * known.pair_worth + novelty(from, edge, recent);
+  double gain = untried_worth(known) + pairs * known.pair_worth + novelty(from, edge, recent);
   if (!footprints.seen[bit_of(edge.item)]) {
     gain += prior::preparation * prior::earlier_cause * std::max(0.0F, known.open_pairs) * fading(known.fruitless);
   }
@@ -141,10 +147,8 @@ bool Experience::is_tried(const Edge& edge) const {
 void Experience::record(const Configuration& from, const Edge& edge, Footprints& footprints) {
   Known& known = items_[edge.item];
   const Layout::Item& item = layout_.items()[edge.item];
-  if (known.attempts++ == fewest_attempts_[item.from]) {
-    fewest_attempts_[item.from] =
-        std::ranges::min(layout_.items_of(item.from) | std::views::transform([&](ItemId each) { return items_[each].attempts; }));
-  }
+  ++known.attempts;
+  attractions_[item.from].reset();
   record_novelty(from, edge, footprints.recent);
   record_pairs(edge.item, footprints);
   footprints.recent = footprints.recent.after(edge.item, edge.effect == Effect::accept);
@@ -199,8 +203,32 @@ bool Experience::insert(std::uint64_t key) {
   return true;
 }
 
-void Experience::next_round() {
-  attempts_wanted_ = std::min<std::uint32_t>(2 * attempts_wanted_ + 3, 1U << 30U);
+void Experience::record_covered(ItemId item) {
+  items_[item].covered = true;
+}
+
+const Experience::Attraction& Experience::attraction_of(StateId state) {
+  if (!attractions_[state]) attractions_[state] = attraction_of(layout_.items_of(state));
+  return *attractions_[state];
+}
+
+Experience::Attraction Experience::attraction_of(std::span<const ItemId> items) const {
+  const auto own_attraction = [&](ItemId id) {
+    const Known& known = items_[id];
+    if (known.attempts == 0) return Attraction{known.emphasis * untried_worth(known), 1};
+    const Layout::Item& item = layout_.items()[id];
+    const double target = known.ladder.target;
+    // A lap of a cycle takes a few steps, though its other transitions are counted up on the way.
+    return Attraction{known.emphasis * (untried_worth(known) + known.ladder.gain(0) * target), item.from == item.to ? target : 3 * target};
+  };
+  double best_rate = 0;
+  for (const ItemId item : items) best_rate = std::max(best_rate, own_attraction(item).rate(0));
+  Attraction all{0, 0.01};
+  for (const ItemId item : items) {
+    const Attraction own = own_attraction(item);
+    if (own.rate(0) >= best_rate / 2) all = {all.gain + own.gain, all.steps + own.steps};
+  }
+  return all;
 }
 
 }  // namespace misstep

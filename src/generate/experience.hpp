@@ -19,12 +19,19 @@ class Experience {
   void record(const Configuration& from, const Edge& edge, Footprints& footprints);
   // With these very arguments.
   bool is_tried(const Edge& edge) const;
-  void record_covered(ItemId item) { items_[item].covered = true; }
+  void record_covered(ItemId item);
 
-  // Whether the item lags behind the present round, which wants each one tried some number of times.
-  bool is_due(ItemId item) const { return items_[item].attempts < attempts_wanted_; }
-  bool may_have_due(StateId state) const { return fewest_attempts_[state] < attempts_wanted_; }
-  void next_round();
+  // What is worth a journey to a place, whatever the sequence has done before: untried cells and repeats.
+  struct Attraction {
+    double gain = 0;
+    double steps = 1;
+
+    double rate(double travel) const { return gain / (steps + travel); }
+  };
+  // Guards aside, so no less than at any of the state's nodes.
+  const Attraction& attraction_of(StateId state);
+  Attraction attraction_of(std::span<const ItemId> items) const;
+
   // All has been tried, so all is worth trying again, by other ways.
   void start_over(std::uint64_t seed);
   // How many steps in one sequence the counts being tried call for.
@@ -33,8 +40,9 @@ class Experience {
  private:
   // Progress toward doing something n times, for n = 5, 10, 20 and so on.
   struct Ladder {
-    std::uint16_t target = 5;
+    std::uint16_t target = 0;
     std::uint16_t false_starts = 0;
+    std::uint16_t patience = 1;  // with false starts
     float worth = 0;  // of reaching the target
 
     double gain(std::uint32_t done) const;
@@ -59,6 +67,7 @@ class Experience {
     ItemBits without;  // and without these having come before
   };
 
+  static double untried_worth(const Known& known);
   void set_worths(std::uint64_t seed);
   void set_open_pairs();
   double novelty(const Configuration& from, const Edge& edge, const Recent& recent) const;
@@ -73,8 +82,7 @@ class Experience {
   Indexed<ItemId, Known> items_;
   std::vector<Causes> causes_;
   ItemBits transitions_;
-  Indexed<StateId, std::uint32_t> fewest_attempts_;
-  std::uint32_t attempts_wanted_ = 1;
+  Indexed<StateId, std::optional<Attraction>> attractions_;  // none where it must be worked out again
   std::size_t highest_level_ = 0;
 
   // Chains, neighbouring steps and argument values, by hash. A collision costs a little coverage, and no memory.

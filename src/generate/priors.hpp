@@ -28,6 +28,8 @@ inline const std::array<double, 4> chain{knob("chain2", 0.1), knob("chain3", 0.2
 
 // Of the faults that depend on history, the share that shows in a valid cell.
 inline const double shows_in_valid_cell = knob("shows", 0.8);
+inline const double first_streak = knob("first_streak", 5);
+inline const double first_count = knob("first_count", 5);
 // Of those that need n repeats, the share with n up to 5; each doubling of n takes this share of the rest.
 inline const double within_next_level = knob("level", 0.6);
 // How much of a gain that a step only prepares for is credited to that step.
@@ -37,6 +39,8 @@ inline const double hidden_preparation = knob("hidden_preparation", 0.4);
 inline const double staying = knob("staying", 2);
 inline const double one_way = knob("one_way", 0.4);
 inline const double dead_end = knob("dead_end", 0.7);
+inline const double far = knob("far", 1.5);
+inline const double good_enough = knob("good_enough", 0.7);
 inline const double restart = knob("restart", 0.3);
 
 }  // namespace misstep::prior

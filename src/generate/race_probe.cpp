@@ -63,7 +63,10 @@ class RaceProbe final : public Probe {
       if (dice.chance(0.5)) race.delay = moment_in(edge);
       if (dice.chance(0.3)) std::swap(race.calls[0], race.calls[1]);
     }
-    if (territory_.abilities.one_call_per_actor) keep_one_call_per_actor(race.calls);
+    if (territory_.abilities.one_call_per_actor) {
+      race.calls.push_back(dice.one_of(rivals));
+      keep_one_call_per_actor(race.calls);
+    }
     if (race.calls.size() < 2) return;
     intend(std::move(race));
     if (!territory_.abilities.visibility.observes) intend_any_call();  // what the race left shows only in a reply

@@ -60,7 +60,7 @@ void Scout::start_at(NodeId node) {
 // Gives whether that was all there is.
 bool Scout::look_near(NodeId node) {
   // Thought is cheap beside the first few thousand requests; a long run on a fast target cannot afford as much.
-  const std::size_t most_ways = territory_.explored_steps < 5000 ? 96 : 10;
+  const std::size_t most_ways = territory_.explored_steps < 5000 ? 96 : 16;
   start_at(node);
   bool complete = true;
   for (std::size_t index = 0; index < ways_.size(); ++index) {
@@ -78,33 +78,40 @@ bool Scout::look_near(NodeId node) {
   return complete;
 }
 
-// Goes to the nearest item that lags behind, however far that is.
+// Weighs every place by its attraction, however far it is.
 void Scout::look_far(NodeId node) {
   StateSpace& space = walker_.space();
   Experience& experience = territory_.experience;
+  Experience::Attraction greatest;
+  for (const StateId state : territory_.model.states.ids()) {
+    if (experience.attraction_of(state).rate(4) > greatest.rate(4)) greatest = experience.attraction_of(state);
+  }
+  Journey far;
+  std::vector<ItemId> open;
   Frontier frontier(node, 0, most_nodes_searched(territory_.model));
-  while (const auto place = frontier.next()) {
-    const auto is_due = [&](const Edge& edge) { return experience.is_due(edge.item) && walker_.may_take(place->node, edge); };
-    const auto may_have_due = [&](StateId state) { return experience.may_have_due(state); };
-    if (std::ranges::any_of(space.configuration(place->node).states, may_have_due)) {
-      const std::span<const Edge> edges = space.edges(place->node);
-      if (const auto due = std::ranges::find_if(edges, is_due); due != edges.end()) {
-        Journey near = std::exchange(best_, {});
-        start_at(node);
-        for (const Edge* edge : frontier.path()) ways_.push_back(extended(ways_.size() - 1, *edge));
-        consider_stays(ways_.size() - 1);
-        const Way last = extended(ways_.size() - 1, *due);
-        consider(ways_.size() - 1, &*due, last.appeal * last.gain / last.cost);
-        if (shadows_ != nullptr) territory_.far_rate = best_.rate;
-        if (near.rate >= best_.rate) best_ = std::move(near);
-        return;
+  for (auto place = frontier.next(); place; place = frontier.next()) {
+    const double travel = start_cost_ + place->depth;
+    if (far.rate >= prior::good_enough * greatest.rate(travel)) break;
+    const auto may_beat_it = [&](StateId state) { return experience.attraction_of(state).rate(travel) > far.rate; };
+    if (place->depth > 0 && std::ranges::any_of(space.configuration(place->node).states, may_beat_it)) {
+      open.clear();
+      for (const Edge& edge : space.edges(place->node)) {
+        if ((open.empty() || open.back() != edge.item) && walker_.may_take(place->node, edge)) open.push_back(edge.item);
       }
+      if (const double rate = experience.attraction_of(open).rate(travel); rate > far.rate) far = {frontier.path(), rate};
     }
     for (const Edge* edge : space.moves(place->node)) {
       if (edge->effect != Effect::unclear && walker_.may_take(place->node, *edge)) frontier.follow(*edge);
     }
   }
-  if (shadows_ == nullptr) experience.next_round();
+  // What the way itself gains and costs counts too.
+  start_at(node);
+  for (const Edge* edge : far.path) ways_.push_back(extended(ways_.size() - 1, *edge));
+  const Way& end = ways_.back();
+  const double steps = start_cost_ + static_cast<double>(far.path.size());
+  if (!far.path.empty()) far.rate = prior::far * end.appeal * (far.rate * steps + end.gain / 2) / end.cost;
+  if (shadows_ != nullptr) territory_.far_rate = far.rate;
+  if (far.rate > best_.rate) best_ = std::move(far);
 }
 
 Journey Scout::best_stay(NodeId node) {

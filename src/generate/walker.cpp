@@ -3,27 +3,8 @@
 #include <algorithm>
 
 namespace misstep {
-namespace {
 
 using namespace std::chrono_literals;
-
-Duration grain_of(Duration length) {
-  Duration grain = 1ms;
-  for (const Duration coarser : std::initializer_list<Duration>{5ms, 10ms, 50ms, 100ms, 500ms, 1s, 5s, 10s, 30s, 1min, 5min, 30min, 1h}) {
-    if (coarser * 25 <= length) grain = coarser;
-  }
-  return grain;
-}
-
-}  // namespace
-
-Duration rounded_down(Duration length) {
-  return length - length % grain_of(length);
-}
-
-Duration rounded_up(Duration length) {
-  return rounded_down(length) + grain_of(length);
-}
 
 Duration wait_past(const RunningTimer& timer) {
   return rounded_up(std::max<Duration>(0s, scaled(timer.latest, 1.03)));

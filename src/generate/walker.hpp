@@ -47,10 +47,6 @@ class Walker : public StepSource {
   std::vector<EventId> declined_;
 };
 
-// A wait that reads well, to two figures of its unit, on the safe side of `length`.
-Duration rounded_down(Duration length);
-Duration rounded_up(Duration length);
-
 // Long enough that the timer must have fired, even in a replay that reaches the wait a little sooner.
 Duration wait_past(const RunningTimer& timer);
 

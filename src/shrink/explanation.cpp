@@ -46,7 +46,8 @@ std::optional<Reasoner::Memory> Reasoner::after(const Explanation& explanation, 
     if (replies_differ(space, visibility_, edge, *real)) return std::nullopt;
     return static_cast<Memory>(real->item == explanation.items.front() ? with_state(space, real->to, real->call.entity, explanation.state) : real->to);
   }
-  const Memory armed = explanation.items.empty() ? explanation.times : static_cast<Memory>(explanation.items.size());
+  const auto listed = static_cast<Memory>(explanation.items.size());
+  const Memory armed = explanation.kind == Kind::all_of ? (1U << listed) - 1 : listed > 0 ? listed : explanation.times;
   if (memory == armed && explanation.target.matches(space, from, edge)) return std::nullopt;
   switch (explanation.kind) {
     case Kind::count:
@@ -55,6 +56,9 @@ std::optional<Reasoner::Memory> Reasoner::after(const Explanation& explanation, 
       return explanation.counted.matches(space, from, edge) ? std::min(memory + 1, armed) : 0;
     case Kind::lacking:
       return explanation.counted.matches(space, from, edge) ? 1 : memory;
+    case Kind::all_of:
+      for (Memory place = 0; place < listed; ++place) memory |= explanation.items[place] == edge.item ? 1U << place : 0;
+      return memory;
     case Kind::in_order:
       return memory < armed && explanation.items[memory] == edge.item ? memory + 1 : memory;
     default:

@@ -27,6 +27,7 @@ struct Explanation {
     count,         // after `times` steps like `counted`; with 0, the cell alone
     streak,        // right after `times` such steps in a row
     in_order,      // after all of `items`, in that order
+    all_of,        // after all of `items`, in any order
     chain,         // where `items` were the last transitions
     run,           // where `items` were the last steps
     lacking,       // unless a step like `counted` came before
@@ -65,7 +66,7 @@ class Reasoner {
 
 // The usual suspects for a failure at the end of `route`; they need not fit it.
 std::vector<Explanation> likely_explanations(Navigator& navigator, const Visibility& visibility, const Route& route, FaultKind kind);
-// Those that are worth thinking of only when the usual ones have been ruled out.
+// Those that are too many to think of before the sequence is short: two causes together.
 std::vector<Explanation> unlikely_explanations(const Route& route);
 
 }  // namespace misstep

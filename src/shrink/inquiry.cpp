@@ -82,7 +82,7 @@ std::vector<Steps> Inquiry::splitting_candidates() {
 }
 
 std::vector<Steps> Inquiry::next_candidates() {
-  constexpr double negligible = 0.002;
+  constexpr double negligible = 0.005;
   constexpr std::size_t most_scored = 80;
   double total = 0;
   double improving = 0;
@@ -122,7 +122,15 @@ Task<> Inquiry::run() {
   weigh_new_evidence();
   const Route route = navigator_.route_of(gate_.best().steps, gate_.best().states);
   if (suspects_.empty()) round_up(likely_explanations(navigator_, options_.visibility, route, gate_.best().signature.kind));
-  if (suspects_.empty()) round_up(unlikely_explanations(route));
+  co_await question_suspects();
+  if (std::exchange(has_thought_of_pairs_, true)) co_return;
+  std::vector<Explanation> pairs = unlikely_explanations(navigator_.route_of(gate_.best().steps, gate_.best().states));
+  has_thought_of_pairs_ = !pairs.empty();
+  round_up(std::move(pairs));
+  co_await question_suspects();
+}
+
+Task<> Inquiry::question_suspects() {
   while (!gate_.is_spent()) {
     const std::vector<Steps> candidates = next_candidates();
     if (candidates.empty()) break;

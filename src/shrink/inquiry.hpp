@@ -21,6 +21,7 @@ class Inquiry {
     std::optional<Steps> shortest;  // where that beats the best
   };
 
+  Task<> question_suspects();
   void round_up(std::vector<Explanation> explanations);
   bool fits(const Explanation& explanation, std::size_t first_evidence);
   void weigh_new_evidence();
@@ -35,6 +36,7 @@ class Inquiry {
   std::vector<std::pair<Route, bool>> evidence_;  // with whether it failed
   std::size_t trials_weighed_ = 0;
   std::vector<Suspect> suspects_;
+  bool has_thought_of_pairs_ = false;
 };
 
 }  // namespace misstep

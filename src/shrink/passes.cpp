@@ -27,10 +27,27 @@ void add_cut(const Subject& subject, std::size_t from, std::size_t to, Candidate
   if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, kept)) candidates.push_back(std::move(*bridged));
   Steps bare = spliced(subject.steps, from, to);
   const bool has_special = !is_plain(bare);
-  if ((subject.loose && has_special) || ends_alike(subject, bare)) candidates.push_back(std::move(bare));
+  if ((subject.loose && has_special) || ((!subject.explained || to - from == 1) && ends_alike(subject, bare))) candidates.push_back(std::move(bare));
 }
 
 }  // namespace
+
+Candidates with_longer_waits(Candidates candidates, FaultKind kind) {
+  Candidates all;
+  for (Steps& candidate : candidates) {
+    Steps longer = candidate;
+    Duration total{};
+    Step* last = nullptr;
+    for (Step& step : longer) {
+      if (step.kind == Step::Kind::wait) total += (last = &step)->delay;
+    }
+    all.push_back(std::move(candidate));
+    if (last == nullptr) continue;
+    last->delay = rounded_up(last->delay + total / 8);
+    all.insert(kind == FaultKind::timer_early ? all.end() : all.end() - 1, std::move(longer));
+  }
+  return all;
+}
 
 // To the failing step, or to a race, interrupt or wait, by a shortest way and with arguments chosen afresh.
 Candidates go_straight_there(const Subject& subject) {
@@ -106,7 +123,7 @@ Candidates cut_cycles(const Subject& subject) {
   constexpr std::size_t longest_subject = 40;
   Candidates candidates;
   const std::size_t count = subject.steps.size() - 1;
-  for (std::size_t size = count; size > 1 && count <= longest_subject; --size) {
+  for (std::size_t size = count; size > 1 && count <= longest_subject && !subject.explained; --size) {
     for (std::size_t from = 0; from + size <= count; ++from) {
       if (count <= 12 || subject.route[from].from == subject.route[from + size].from) add_cut(subject, from, from + size, candidates);
     }
@@ -119,7 +136,7 @@ Candidates move_steps_up(const Subject& subject) {
   constexpr std::size_t longest_subject = 24;
   Candidates candidates;
   const std::size_t last = subject.steps.size() - 1;
-  for (std::size_t first = 0; first < last && last <= longest_subject; ++first) {
+  for (std::size_t first = 0; first < last && last <= longest_subject && !subject.explained; ++first) {
     const std::array alone{first, last};
     if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, alone)) candidates.push_back(std::move(*bridged));
     for (std::size_t second = first + 1; second < last; ++second) {

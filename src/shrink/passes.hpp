@@ -14,9 +14,15 @@ struct Subject {
   const Steps& steps;
   const Route& route;
   bool loose;  // a failure in another cell may be the same fault
+  // An explanation fits and says that nothing is shorter, so only the likeliest doubts are worth requests.
+  bool explained;
 };
 
 using Candidates = std::vector<Steps>;
+
+// A step that is cut took time, which a deadline after it may need. So each candidate with a wait is joined by
+// one whose last wait is longer; for a late timer that one comes first, since it also replays more surely.
+Candidates with_longer_waits(Candidates candidates, FaultKind kind);
 
 Candidates go_straight_there(const Subject& subject);
 Candidates make_steps_plain(const Subject& subject);

@@ -21,7 +21,7 @@ class Shrinker {
 
   Task<Shrunk> run() {
     constexpr int runs_for_a_rate = 32;
-    constexpr int most_repeats = 48;
+    constexpr int most_repeats = 300;
     constexpr double chance_to_miss = 0.01;
     if (depends_on_timing(gate_.best().steps)) gate_.set_repeats(3);
     Gate::Tally tally;
@@ -31,6 +31,12 @@ class Shrinker {
       tally = co_await gate_.measure(runs_to_confirm());
       if (tally.failures == tally.runs && gate_.best().steps == improved) break;
       tally = co_await gate_.measure(runs_for_a_rate);
+      // A narrow race may be won once in a hundred tries, and is worth some patience.
+      while (tally.failures < 3 && depends_on_timing(gate_.best().steps) && tally.runs < most_repeats) {
+        const int runs = tally.runs;
+        tally = co_await gate_.measure(runs + runs_for_a_rate);
+        if (tally.runs == runs) break;
+      }
       if (tally.failures < 2 || gate_.is_spent()) break;
       // The first failure is why these steps were chosen, so it says nothing of their rate.
       const double rate = std::min(0.9, (tally.failures - 1.0) / (tally.runs - 1.0));
@@ -60,12 +66,11 @@ class Shrinker {
       if (explains) co_await inquiry_.run();
       const Steps steps = gate_.best().steps;
       const Route route = navigator_.route_of(steps, gate_.best().states);
-      const Subject subject{navigator_, steps, route, gate_.is_loose()};
-      const bool is_explained = explains && inquiry_.verdict() != nullptr;
+      const Subject subject{navigator_, steps, route, gate_.is_loose(), explains && inquiry_.verdict() != nullptr};
       improved = false;
       for (const Pass pass : passes) {
-        if (improved || (is_explained && (pass == move_steps_up || pass == cut_cycles))) continue;
-        const Candidates candidates = pass(subject);
+        if (improved) break;
+        const Candidates candidates = with_longer_waits(pass(subject), gate_.best().signature.kind);
         improved = co_await gate_.try_candidates(candidates);
       }
     }

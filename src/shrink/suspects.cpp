@@ -26,7 +26,10 @@ class Suspects {
     const std::optional<Effect> effect = kind == FaultKind::error ? std::nullopt : std::optional(last_.effect);
     add_for({Filter::Kind::event, static_cast<std::uint32_t>(last_.call.event), effect}, 0.05);
     add_for({Filter::Kind::any, 0, effect}, 0.02);
-    if (!effect) add_for({Filter::Kind::any, 0, last_.effect}, 0.02);
+    if (!effect) {
+      add_for({Filter::Kind::event, static_cast<std::uint32_t>(last_.call.event), last_.effect}, 0.05);
+      add_for({Filter::Kind::any, 0, last_.effect}, 0.02);
+    }
     add_chains(Explanation::Kind::chain, 0.4);
     add_chains(Explanation::Kind::run, 0.15);
     add_lacking();
@@ -122,7 +125,9 @@ std::vector<Explanation> unlikely_explanations(const Route& route) {
   std::vector<Explanation> all;
   all.reserve(pairs.size());
   for (const std::vector<ItemId>& items : pairs) {
-    all.push_back({.kind = Explanation::Kind::in_order, .target = item_filter(route.back().edge.item), .items = items});
+    for (const Explanation::Kind kind : {Explanation::Kind::in_order, Explanation::Kind::all_of}) {
+ all.push_back({.kind = kind, .weight = 0.02 / static_cast<double>(pairs.size()), .target = item_filter(route.back().edge.item), .items = items});
+}
   }
   return all;
 }

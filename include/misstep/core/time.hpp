@@ -22,6 +22,10 @@ inline Duration scaled(Duration duration, double factor) {
   return std::chrono::round<Duration>(duration * factor);
 }
 
+// A length that reads well, within 4% or a millisecond of `length`.
+Duration rounded_down(Duration length);
+Duration rounded_up(Duration length);
+
 // "250ms", "1.5s", "1h30m", "30 minutes". Only zero may lack its unit. At most 100 years.
 std::optional<Duration> parse_duration(std::string_view text);
 
