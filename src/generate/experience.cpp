@@ -95,7 +95,10 @@ void Experience::set_worths(std::uint64_t seed) {
 }
 
 void Experience::set_open_pairs() {
-  if (items_.size() > ItemBits().size()) return;  // items that share a bit cannot be told apart
+  if (items_.size() > ItemBits().size()) {  // items that share a bit cannot be told apart, so each is given the average
+    for (Known& known : items_) known.open_pairs = static_cast<float>(2 / static_cast<double>(items_.size()));
+    return;
+  }
   for (const ItemId earlier : items_.ids()) {
     const std::vector<bool> reachable = layout_.reachable_from(layout_.items()[earlier].to);
     for (const ItemId later : items_.ids()) {

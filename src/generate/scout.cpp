@@ -108,7 +108,12 @@ void Scout::look_far(NodeId node) {
   start_at(node);
   for (const Edge* edge : far.path) ways_.push_back(extended(ways_.size() - 1, *edge));
   const Way& end = ways_.back();
-  const double steps = start_cost_ + static_cast<double>(far.path.size());
+  // The journey ends with the first of what it was for, or two places could lure it to and fro.
+  const auto pull = [&](const Edge& edge) {
+    return walker_.may_take(end.node, edge) ? experience.attraction_of({&edge.item, 1}).rate(0) * (edge.to == end.node ? prior::staying : 1) : 0;
+  };
+  if (!far.path.empty()) far.path.push_back(&*std::ranges::max_element(space.edges(end.node), {}, pull));
+  const double steps = start_cost_ + static_cast<double>(ways_.size() - 1);
   if (!far.path.empty()) far.rate = prior::far * end.appeal * (far.rate * steps + end.gain / 2) / end.cost;
   if (shadows_ != nullptr) territory_.far_rate = far.rate;
   if (far.rate > best_.rate) best_ = std::move(far);
