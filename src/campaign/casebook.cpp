@@ -62,6 +62,18 @@ Case* Casebook::match_lead_up(const Conviction& conviction) {
   return nullptr;
 }
 
+Case* Casebook::match_events(const Conviction& conviction) {
+  const Trial& trial = conviction.trial;
+  if (!conviction.cause || conviction.cause->lead_up.empty() || !is_plain(trial.steps)) return nullptr;
+  for (Case& each : cases_) {
+    if (!each.cause || each.cause->lead_up.empty() || each.trial.signature.kind != trial.signature.kind || each.trial.steps.back() != trial.steps.back()) continue;
+    auto wanted = each.trial.steps.begin();
+    for (const Step& step : trial.steps) wanted += wanted != each.trial.steps.end() && *wanted == step ? 1 : 0;
+    if (wanted == each.trial.steps.end()) return &each;
+  }
+  return nullptr;
+}
+
 Case& Casebook::open(Trial trial) {
   return cases_.emplace_back(Case{.trial = std::move(trial)});
 }

@@ -32,6 +32,13 @@ ExchangeEvidence evidence_of(const Executor& executor, const Exchange& exchange,
  is_call && step->calls.size() > 1 ? std::optional(exchange.call + 1) : std::nullopt};
 }
 
+void name_and_date(Finding& finding) {
+  finding.id = slug(fmt::format("{} {} {}", shortened(finding.state, 60), shortened(finding.event, 60), to_text(finding.kind)));
+  finding.first_seen = finding.last_seen = timestamp_now();
+}
+
+}  // namespace
+
 StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Instant began) {
   static constexpr std::array<const char*, 4> kinds{"call", "wait", "interrupt", "race"};
   const Model& model = *executor.config().model;
@@ -42,12 +49,12 @@ StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Ins
   return evidence;
 }
 
-void name_and_date(Finding& finding) {
-  finding.id = slug(fmt::format("{} {} {}", shortened(finding.state, 60), shortened(finding.event, 60), to_text(finding.kind)));
-  finding.first_seen = finding.last_seen = timestamp_now();
+std::vector<ExchangeEvidence> preparation_of(const Executor& executor, const Trace& trace) {
+  std::vector<ExchangeEvidence> evidence;
+  evidence.reserve(trace.preparation.size());
+  for (const Exchange& exchange : trace.preparation) evidence.push_back(evidence_of(executor, exchange, trace.began));
+  return evidence;
 }
-
-}  // namespace
 
 ModelLine model_line_of(const Location& location) {
   if (!location.file) return {};
@@ -69,7 +76,7 @@ Finding finding_of(const Executor& executor, const Trace& trace) {
                   .model_line = model_line_of(failure.location),
                   .original_length = steps.size()};
   for (const std::string& reason : failure.reasons) finding.reasons.push_back(safe_text(executor.secrets(), reason));
-  for (const Exchange& exchange : trace.preparation) finding.preparation.push_back(evidence_of(executor, exchange, trace.began));
+  finding.preparation = preparation_of(executor, trace);
   for (const StepRecord& record : trace.records) finding.evidence.push_back(evidence_of(executor, record, trace.began));
   finding.evidence.back().to.clear();
   name_and_date(finding);

@@ -8,6 +8,9 @@ namespace misstep {
 
 ModelLine model_line_of(const Location& location);
 
+StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Instant began);
+std::vector<ExchangeEvidence> preparation_of(const Executor& executor, const Trace& trace);
+
 // The trace has a failure. The finding has its id, but no counts.
 Finding finding_of(const Executor& executor, const Trace& trace);
 

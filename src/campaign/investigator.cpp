@@ -158,16 +158,23 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   hooks_.on_closed(subject);
 }
 
-bool Investigator::merge_into_earlier(Case& subject, const Conviction* conviction) {
-  Case* earlier = casebook_.match(subject.trial, true);
-  if (earlier == nullptr && conviction != nullptr) {
-    earlier = casebook_.match_lead_up(*conviction);
-    if (earlier == nullptr) return false;
-    earlier->aliases.push_back(subject.trial.signature);
+// Such a case gains the conviction's cell as another place where it shows.
+Case* Investigator::same_cause_elsewhere(const Conviction& conviction) {
+  Case* earlier = casebook_.match_events(conviction);
+  if (earlier != nullptr) {
+    hooks_.avoid(*conviction.cause);
+  } else if (earlier = casebook_.match_lead_up(conviction); earlier != nullptr) {
     // What spoils the entity is the end of the lead-up, whatever comes next.
     const std::vector<ItemId>& lead_up = earlier->cause->lead_up;
     hooks_.avoid({Step::Kind::call, lead_up.back(), {lead_up.begin(), lead_up.end() - 1}});
   }
+  if (earlier != nullptr) earlier->aliases.push_back(conviction.trial.signature);
+  return earlier;
+}
+
+bool Investigator::merge_into_earlier(Case& subject, const Conviction* conviction) {
+  Case* earlier = casebook_.match(subject.trial, true);
+  if (earlier == nullptr && conviction != nullptr) earlier = same_cause_elsewhere(*conviction);
   if (earlier == nullptr) return false;
   Finding finding = *subject.finding;
   casebook_.drop(subject);

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "check_live.hpp"
 #include "command.hpp"
 #include "misstep/config/state_names.hpp"
 #include "misstep/core/text.hpp"
@@ -19,6 +20,8 @@ constexpr std::size_t most_printed_of_a_kind = 20;
 struct CheckOptions {
   std::string path;
   bool json = false;
+  bool live = false;
+  std::string target;
 };
 
 std::vector<Problem> problems_of(const ModelFile& file, const Diagnostics& diagnostics) {
@@ -99,14 +102,18 @@ ExitCode check_file(const CheckOptions& options) {
   return ExitCode::nothing_found;
 }
 
+}  // namespace
+
 Action declare_check(CLI::App& parser) {
   auto options = std::make_shared<CheckOptions>();
   parser.add_option("FILE", options->path, "A model in any form, or a config")->required();
-  parser.add_flag("--json", options->json, "Print the counts and problems as JSON");
-  return [=] { return check_file(*options); };
+  CLI::Option* json = parser.add_flag("--json", options->json, "Print the counts and problems as JSON");
+  CLI::Option* live = parser.add_flag("--live", options->live, "Also send each event once, and show how its reply was read")->excludes(json);
+  parser.add_option("--target", options->target, "Use this target in place of the config's")->type_name("URL")->needs(live);
+  return [=] {
+    const ExitCode reviewed = check_file(*options);
+    return options->live ? check_live(options->path, options->target) : reviewed;
+  };
 }
 
-const Command check_command("check", "Validate a model or config, and review its table", declare_check);
-
-}  // namespace
 }  // namespace misstep

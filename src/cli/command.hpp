@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <vector>
 
 #include <CLI/CLI.hpp>
 
@@ -14,15 +13,20 @@ enum class ExitCode { nothing_found = 0, findings = 1, mistake = 2, too_little_j
 // What a command does once its options are parsed. An InputError that it throws is exit code 2.
 using Action = std::function<ExitCode()>;
 
-// Each command's file defines one of these.
-struct Command {
-  // `declare` adds the command's options to its own parser, and gives the action that uses them.
-  Command(const char* name, const char* summary, Action (*declare)(CLI::App&));
-
-  const char* name;
-  const char* summary;
-  Action (*declare)(CLI::App&);
-};
+// Each adds its command's options to that command's parser, and gives the action that uses them.
+Action declare_demo(CLI::App& parser);
+Action declare_init(CLI::App& parser);
+Action declare_check(CLI::App& parser);
+Action declare_show(CLI::App& parser);
+Action declare_plan(CLI::App& parser);
+Action declare_run(CLI::App& parser);
+Action declare_soak(CLI::App& parser);
+Action declare_replay(CLI::App& parser);
+Action declare_shrink(CLI::App& parser);
+Action declare_report(CLI::App& parser);
+Action declare_learn(CLI::App& parser);
+Action declare_completion(CLI::App& parser);
+Action declare_manual(CLI::App& parser);
 
 // Prints warnings and notes to standard error.
 void print_diagnostics(const Diagnostics& diagnostics);

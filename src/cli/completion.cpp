@@ -120,6 +120,8 @@ std::string fish_completion(const std::vector<Usage>& usages) {
   return script;
 }
 
+}  // namespace
+
 Action declare_completion(CLI::App& parser) {
   static const std::map<std::string, std::string (*)(const std::vector<Usage>&)> writers{
       {"bash", bash_completion}, {"fish", fish_completion}, {"zsh", zsh_completion}};
@@ -131,8 +133,4 @@ Action declare_completion(CLI::App& parser) {
   };
 }
 
-const Command completion_command("completion", "Print a script that completes commands in a shell",
-                                 declare_completion);
-
-}  // namespace
 }  // namespace misstep

@@ -73,6 +73,8 @@ ExitCode run_demo(const DemoFlags& flags) {
   return ExitCode::nothing_found;
 }
 
+}  // namespace
+
 Action declare_demo(CLI::App& parser) {
   const auto flags = std::make_shared<DemoFlags>();
   parser.add_flag("--serve", flags->serve, "Only run the shop");
@@ -82,7 +84,4 @@ Action declare_demo(CLI::App& parser) {
   return [flags] { return run_demo(*flags); };
 }
 
-const Command demo_command{"demo", "Fuzz a small shop with planted faults, on loopback", declare_demo};
-
-}  // namespace
 }  // namespace misstep

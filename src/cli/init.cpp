@@ -42,6 +42,8 @@ ExitCode write_starting_config(const std::string& model_path, const std::string&
   return ExitCode::nothing_found;
 }
 
+}  // namespace
+
 Action declare_init(CLI::App& parser) {
   auto model = std::make_shared<std::string>();
   auto out = std::make_shared<std::string>("misstep.yaml");
@@ -51,7 +53,4 @@ Action declare_init(CLI::App& parser) {
   return [=] { return write_starting_config(*model, *out); };
 }
 
-const Command init_command("init", "Write a starting config, with comments", declare_init);
-
-}  // namespace
 }  // namespace misstep

@@ -128,6 +128,8 @@ ExitCode learn_and_print(LearnFlags flags) {
                                      : ExitCode::too_little_judged;
 }
 
+}  // namespace
+
 Action declare_learn(CLI::App& parser) {
   const auto flags = std::make_shared<LearnFlags>();
   const auto positive = [](auto most) { return CLI::Range(decltype(most){1}, most).description(""); };
@@ -155,8 +157,4 @@ Action declare_learn(CLI::App& parser) {
   return [flags] { return learn_and_print(*flags); };
 }
 
-const Command learn_command{"learn", "Infer the table from a running system, and print it as a model",
-                            declare_learn};
-
-}  // namespace
 }  // namespace misstep

@@ -1,3 +1,4 @@
+#include <array>
 #include <csignal>
 #include <map>
 
@@ -8,19 +9,40 @@
 namespace misstep {
 namespace {
 
-std::vector<const Command*>& commands() {
-  static std::vector<const Command*> all;
-  return all;
-}
+struct Command {
+  const char* name;
+  const char* summary;
+  Action (*declare)(CLI::App&);
+};
+
+constexpr std::array commands{
+    Command{"demo", "Fuzz a small shop with planted faults, on loopback", declare_demo},
+    Command{"init", "Write a starting config, with comments", declare_init},
+    Command{"check", "Validate a model or config, and review its table", declare_check},
+    Command{"show", "Convert a model to another form", declare_show},
+    Command{"plan", "List test cases that meet a coverage criterion", declare_plan},
+    Command{"run", "Fuzz a live system, for 30 s or until a limit", declare_run},
+    Command{"soak", "Fuzz a live system for a night: 8 h, or as long as --for", declare_soak},
+    Command{"replay", "Run findings again on fresh entities", declare_replay},
+    Command{"shrink", "Shrink a saved or hand-written sequence further", declare_shrink},
+    Command{"report", "Merge runs, and rewrite their reports", declare_report},
+    Command{"learn", "Infer the table from a running system, and print it as a model", declare_learn},
+    Command{"completion", "Print a script that completes commands in a shell", declare_completion},
+    Command{"manual", "Print the manual page, in roff", declare_manual},
+};
 
 int run_command_line(int count, char** arguments) {
   CLI::App program("Fuzzes a live system against its state table, and shrinks what it finds.", "misstep");
   program.set_version_flag("--version", "misstep " MISSTEP_VERSION);
   program.require_subcommand(1);
   std::map<const CLI::App*, Action> actions;
-  for (const Command* command : commands()) {
-    CLI::App* parser = program.add_subcommand(command->name, command->summary);
-    actions[parser] = command->declare(*parser);
+  for (const Command& command : commands) {
+    CLI::App* parser = program.add_subcommand(command.name, command.summary);
+    actions[parser] = command.declare(*parser);
+  }
+  if (count == 1) {
+    fmt::print(stderr, "{}", program.help());
+    return static_cast<int>(ExitCode::mistake);
   }
   try {
     program.parse(count, arguments);
@@ -29,18 +51,13 @@ int run_command_line(int count, char** arguments) {
     if (program.exit(error) == 0) return 0;
   } catch (const InputError& error) {
     fmt::print(stderr, "{}", error.what());
-  } catch (const std::system_error& error) {
+  } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
   }
   return static_cast<int>(ExitCode::mistake);
 }
 
 }  // namespace
-
-Command::Command(const char* its_name, const char* its_summary, Action (*its_declare)(CLI::App&))
-    : name(its_name), summary(its_summary), declare(its_declare) {
-  commands().push_back(this);
-}
 
 void print_diagnostics(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics.all()) fmt::print(stderr, "{}", to_text(diagnostic));

@@ -40,6 +40,8 @@ std::string roff_command(const Usage& usage) {
   return fmt::format(".SS \"misstep {}\"\n{}.\n{}", heading, roff_text(usage.summary), parameters);
 }
 
+}  // namespace
+
 Action declare_manual(CLI::App& parser) {
   parser.group("");  // for packaging, so --help does not list it
   return [&parser] {
@@ -51,7 +53,4 @@ Action declare_manual(CLI::App& parser) {
   };
 }
 
-const Command manual_command("manual", "Print the manual page, in roff", declare_manual);
-
-}  // namespace
 }  // namespace misstep

@@ -56,6 +56,8 @@ ExitCode print_plan(const PlanOptions& options) {
   return ExitCode::nothing_found;
 }
 
+}  // namespace
+
 Action declare_plan(CLI::App& parser) {
   auto options = std::make_shared<PlanOptions>();
   parser.add_option("FILE", options->path, "A model in any form, or a config")->required();
@@ -71,7 +73,4 @@ Action declare_plan(CLI::App& parser) {
   return [=] { return print_plan(*options); };
 }
 
-const Command plan_command("plan", "List test cases that meet a coverage criterion", declare_plan);
-
-}  // namespace
 }  // namespace misstep

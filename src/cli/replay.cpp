@@ -52,6 +52,8 @@ ExitCode replay_all(const ReplayOptions& options) {
   return failed > 0 ? ExitCode::findings : unjudged > 0 ? ExitCode::too_little_judged : ExitCode::nothing_found;
 }
 
+}  // namespace
+
 Action declare_replay(CLI::App& parser) {
   const auto options = std::make_shared<ReplayOptions>();
   parser.add_option("findings", options->paths, "Finding files, or folders of them")->required()->type_name("PATH");
@@ -60,7 +62,4 @@ Action declare_replay(CLI::App& parser) {
   return [options] { return replay_all(*options); };
 }
 
-const Command replay_command{"replay", "Run findings again on fresh entities", declare_replay};
-
-}  // namespace
 }  // namespace misstep

@@ -65,6 +65,8 @@ ExitCode rewrite_reports(const ReportOptions& options) {
   return static_cast<ExitCode>(conclusion_of(result));
 }
 
+}  // namespace
+
 Action declare_report(CLI::App& parser) {
   const auto options = std::make_shared<ReportOptions>();
   parser.add_option("DIR", options->folders, "The folders of runs of one model")->required()->type_name("");
@@ -75,7 +77,4 @@ Action declare_report(CLI::App& parser) {
   return [options] { return rewrite_reports(*options); };
 }
 
-const Command report_command("report", "Merge runs, and rewrite their reports", declare_report);
-
-}  // namespace
 }  // namespace misstep

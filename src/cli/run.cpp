@@ -1,7 +1,6 @@
 #include "fuzzing.hpp"
 
 namespace misstep {
-namespace {
 
 Action declare_run(CLI::App& parser) {
   const auto flags = std::make_shared<FuzzingFlags>();
@@ -10,7 +9,4 @@ Action declare_run(CLI::App& parser) {
   return [flags] { return fuzz(*flags); };
 }
 
-const Command run_command{"run", "Fuzz a live system, for 30 s or until a limit", declare_run};
-
-}  // namespace
 }  // namespace misstep

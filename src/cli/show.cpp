@@ -28,6 +28,8 @@ ExitCode show_model(const std::string& path, const std::string& form_name) {
   return ExitCode::nothing_found;
 }
 
+}  // namespace
+
 Action declare_show(CLI::App& parser) {
   auto path = std::make_shared<std::string>();
   auto form = std::make_shared<std::string>("yaml");
@@ -38,7 +40,4 @@ Action declare_show(CLI::App& parser) {
   return [=] { return show_model(*path, *form); };
 }
 
-const Command show_command("show", "Convert a model to another form", declare_show);
-
-}  // namespace
 }  // namespace misstep

@@ -33,6 +33,8 @@ ExitCode shrink_file(const ShrinkFlags& flags) {
   return ExitCode::findings;
 }
 
+}  // namespace
+
 Action declare_shrink(CLI::App& parser) {
   const auto flags = std::make_shared<ShrinkFlags>();
   parser.add_option("finding", flags->path, "A saved or hand-written finding file")->required()->type_name("FILE");
@@ -41,7 +43,4 @@ Action declare_shrink(CLI::App& parser) {
   return [flags] { return shrink_file(*flags); };
 }
 
-const Command shrink_command{"shrink", "Shrink a saved or hand-written sequence further", declare_shrink};
-
-}  // namespace
 }  // namespace misstep

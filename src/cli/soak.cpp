@@ -1,7 +1,6 @@
 #include "fuzzing.hpp"
 
 namespace misstep {
-namespace {
 
 Action declare_soak(CLI::App& parser) {
   const auto flags = std::make_shared<FuzzingFlags>();
@@ -11,7 +10,4 @@ Action declare_soak(CLI::App& parser) {
   return [flags] { return fuzz(*flags); };
 }
 
-const Command soak_command{"soak", "Fuzz a live system for a night: 8 h, or as long as --for", declare_soak};
-
-}  // namespace
 }  // namespace misstep
