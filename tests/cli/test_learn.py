@@ -1,11 +1,9 @@
 """Learns the demo's shop and a real mail server, and runs what was learned."""
 
-import socket
-import subprocess
-import time
 import unittest
 
-from product import MISSTEP, ROOT, ProductTest, free_port
+from product import MISSTEP, ROOT, free_port
+from servers import ServerTest
 
 LOGIN = """\
 model: {name: login, events: {correct: {}, wrong: {}, log out: {}}}
@@ -33,22 +31,11 @@ def without_comments(text):
     return "".join(line for line in text.splitlines(keepends=True) if not line.startswith("#"))
 
 
-class LearnTest(ProductTest):
-    def start(self, scheme, command):
-        port = free_port()
-        server = subprocess.Popen([word.format(port=port) for word in command], stdout=subprocess.DEVNULL,
-                                  stderr=subprocess.DEVNULL)
-        self.addCleanup(server.wait)
-        self.addCleanup(server.terminate)
-        while server.poll() is None:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    return f"{scheme}://127.0.0.1:{port}"
-            time.sleep(0.02)
-        self.fail(f"{command[0]} did not start")
-
+class LearnTest(ServerTest):
     def shop(self, *flags):
-        return self.start("http", [MISSTEP, "demo", "--serve", "--port", "{port}", *flags])
+        port = free_port()
+        self.serve(port, MISSTEP, "demo", "--serve", "--port", port, *flags)
+        return f"http://127.0.0.1:{port}"
 
     def learn_and_run(self, config, target):
         self.write("learn.yaml", config)
@@ -63,8 +50,7 @@ class LearnTest(ProductTest):
         self.assert_golden("learn/login.yaml", self.learn_and_run(LOGIN, self.shop()))
 
     def test_the_order_of_smtp_commands(self):
-        target = self.start("tcp", ["/usr/bin/python3", "-m", "aiosmtpd", "-n", "-l", "127.0.0.1:{port}"])
-        self.assert_golden("learn/mail.yaml", self.learn_and_run(MAIL, target))
+        self.assert_golden("learn/mail.yaml", self.learn_and_run(MAIL, self.aiosmtpd()))
 
     def test_states_that_the_system_shows_under_one_name(self):
         config = LOGIN.replace("read: {", """read: {state: "json.state in ['locked', 'logged in'] ? json.state : 'out'", """)

@@ -82,6 +82,10 @@ class ScriptTest(ProductTest):
     def test_text_with_shell_syntax_arrives_as_it_is(self):
         self.check_fault("output", "[stamp]")
 
+    def test_forms_and_a_kept_location(self):
+        config = HTTP.replace("json: ", "form: ").replace("/{{id}}", "{{id}}").replace("json.id", "header.Location")
+        self.check_fault("output", "[stamp]", config)
+
     def test_a_race(self):
         self.check_fault("race", "[{race: [stamp, stamp]}]")
 

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 PASSWORD = "it's \"$(a)\" s3cret"
 MODEL = r"""
@@ -76,7 +76,8 @@ class HttpHandler(BaseHTTPRequestHandler):
         if len(body) < length:
             self.server.parcels.handle(key, "broken", {})
             return
-        arguments = json.loads(body or "{}")
+        is_form = "form" in self.headers.get("Content-Type", "")
+        arguments = dict(parse_qsl(body.decode())) if is_form else json.loads(body or "{}")
         if action == "login":
             status, reply = (200, {"token": "tok-0123456789"}) if arguments["password"] == PASSWORD else (401, {})
         elif (self.headers["Authorization"], self.headers["Cookie"]) != ("Bearer tok-0123456789", "sid=cookie-0123"):
@@ -86,6 +87,8 @@ class HttpHandler(BaseHTTPRequestHandler):
         self.send_response(status)
         if action == "login":
             self.send_header("Set-Cookie", "sid=cookie-0123; Path=/")
+        if action == "new" and status == 201:
+            self.send_header("Location", f"http://{self.headers['Host']}/{quote(reply['id'], safe='')}")
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())
 

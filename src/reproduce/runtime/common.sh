@@ -26,7 +26,8 @@ program() {
 }
 begin_request() {
   [[ -d $call ]] || mkdir -p "$call"
-  : >"$call/request" >"$call/headers" >"$call/reply" >"$call/reply-headers"
+  local part
+  for part in request headers reply reply-headers; do : >"$call/$part"; done
 }
 
 # jq is slow to start, so one serves all replies but those of a race. It is given lines, each lot after its count.
@@ -158,7 +159,7 @@ try_once() {
 main() {
   local passed=0 unjudged=0
   declare -A kept=() kept_json=()
-  how='' lane=0 via=0 release=0
+  how='' delay=0 lane=0 via=0 release=0
   for tool in jq "${tools[@]}"; do command -v "$tool" >/dev/null || give_up "This script needs $tool."; done
   for name in "${required[@]}"; do [[ -v $name ]] || give_up "Set the environment variable $name."; done
   export TARGET=${TARGET%/}

@@ -45,7 +45,7 @@ fate_of() { case $1 in 0) fate=answered ;; 28) fate=timed_out ;; 18 | 52 | 55 | 
 
 # http METHOD URL
 http() {
-  seconds $((timeout + ${delay:-0}))
+  seconds $((timeout + delay))
   local size half headers whole=(--data-binary @"$call/request")
   local options=(--silent --globoff --path-as-is "${connection[@]}" --url "$2" --request "$1" --max-time "$seconds"
     --header @"$call/headers" --header Expect: --output "$call/reply" --dump-header "$call/reply-headers"

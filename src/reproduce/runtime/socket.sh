@@ -9,9 +9,9 @@ close_connections() { [[ -z $orders ]] || exec {orders}>&-; }
 
 order() {
   [[ -p $call/done ]] || mkfifo "$call/done"
-  printf '%s\0' "$call" "$via.$lane" "$1" "$release" "${delay:-0}" "$timeout" "${@:2}" >"$call/order"
+  printf '%s\0' "$call" "$via.$lane" "$1" "$release" "$delay" "$timeout" "${@:2}" >"$call/order"
   echo "$call/order" >&"$orders"
-  read -r -t $(((3 * timeout + ${delay:-0}) / 1000000 + 10)) fate <>"$call/done" || give_up "The connections are lost."
+  read -r -t $(((3 * timeout + delay) / 1000000 + 10)) fate <>"$call/done" || give_up "The connections are lost."
   [[ $fate == @(answered|silent) && $1 != close ]] || rm -f "$work/open.$via.$lane"
 }
 
