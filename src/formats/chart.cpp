@@ -19,7 +19,7 @@ bool leads_from(const std::vector<Alternative>& alternatives, PlaceId place) {
 
 }  // namespace
 
-PlaceId Chart::add_state(std::string state_name, Location where, PlaceId parent, std::size_t region) {
+PlaceId Chart::add_state(std::string state_name, const Location& where, PlaceId parent, std::size_t region) {
   if (places.size() > most_states) {
     throw InputError(where, fmt::format("a model may have at most {} states", most_states),
                      "split it, or keep counts in variables");

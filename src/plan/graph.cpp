@@ -11,9 +11,13 @@ namespace {
 constexpr std::size_t most_further_vertices = 20'000;
 constexpr std::size_t most_further_arcs = 1'000'000;
 
-// A decision table has one configuration, and so can afford every combination of its conditions.
+// A decision table has one configuration, and so can afford far more combinations of its conditions.
 std::size_t most_calls(const Model& model) {
-  return model.states.size() == 1 && model.variables.empty() ? 65'536 : 256;
+  constexpr std::size_t usual = 256;
+  constexpr std::size_t most_guard_tests = 4'194'304;
+  if (model.states.size() > 1 || !model.variables.empty()) return usual;
+  return std::clamp(most_guard_tests / std::max<std::size_t>(model.transitions.size(), 1), usual,
+                    usual * usual);
 }
 
 }  // namespace

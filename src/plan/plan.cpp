@@ -133,6 +133,7 @@ Tests tests_for(const Graph& graph, const Criterion& criterion, Plan& plan) {
 
 std::string expected_text(const Step& step, const Expectation& expectation) {
   std::vector<std::string> outputs;
+  outputs.reserve(expectation.outputs.size());
   for (const Value& output : expectation.outputs) outputs.push_back(to_text(output));
   std::string text = step.kind == Step::Kind::wait ? "timer fires" : "accepted";
   if (expectation.effect == Effect::refuse) text = "refused";

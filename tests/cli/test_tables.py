@@ -1,9 +1,11 @@
 """check, show and plan, on the textbook models."""
 
 import json
+import re
+import subprocess
 import unittest
 
-from product import ROOT, ProductTest
+from product import MISSTEP, ROOT, ProductTest
 
 MODELS = ROOT / "models"
 
@@ -49,6 +51,16 @@ class Tables(ProductTest):
         plan = self.ask("plan", MODELS / "order.yaml", "--cover", "postman")
         self.assertEqual((plan["items"], sum(map(len, plan["sequences"]))), (7, 9))
         self.assertIn("not a coverage criterion", self.misstep("plan", MODELS / "order.yaml", "--cover", "most", exits=2).stderr)
+
+    def test_each_stronger_criterion_finds_one_more_fault_of_the_login_lock(self):
+        shop = self.enterContext(subprocess.Popen([MISSTEP, "demo", "--serve", "--port", "0"], stdout=subprocess.PIPE, text=True))
+        self.addCleanup(shop.terminate)
+        target = re.search(r"http://[\d.]+:\d+", shop.stdout.readline())[0]
+        for cover, last_steps in {"states": [], "valid": ["correct"], "all": ["correct", "log out"]}.items():
+            with self.subTest(cover):
+                self.misstep("run", ROOT / "configs/shop-login.yaml", "--cover", cover, "--target", target, "--out", cover,
+                             exits=1 if last_steps else 0)
+                self.assertEqual(sorted(finding["steps"][-1] for finding in self.report(cover)["findings"]), last_steps)
 
 
 if __name__ == "__main__":

@@ -149,6 +149,9 @@ TEST_CASE("regions that multiply past the limit are refused") {
     text += fmt::format("      - states: {{a{0}: {{e{0}: b{0}}}, b{0}: {{}}}}\n", region);
   }
   CHECK_THAT(error_of("m.yaml", text), Contains("more than 10000 further states"));
+  for (int region = 30; region < 100; ++region)
+    text += fmt::format("      - states: {{a{}: {{}}}}\n", region);
+  CHECK_THAT(error_of("m.yaml", text), Contains("at most 100 states may be active"));
 }
 
 }  // namespace misstep::testing

@@ -100,7 +100,7 @@ struct Chart {
   std::size_t entities = 1;
 
   // Adds a state to a region that `parent` already has.
-  PlaceId add_state(std::string state_name, Location where, PlaceId parent = root_place,
+  PlaceId add_state(std::string state_name, const Location& where, PlaceId parent = root_place,
                     std::size_t region = 0);
 
   bool is_leaf(PlaceId place) const { return places[place].regions.empty(); }

@@ -14,5 +14,6 @@ inline constexpr std::size_t most_combined_states = 10'000;
 // Ways in which one event may go in one state.
 inline constexpr std::size_t most_ways = 10'000;
 inline constexpr std::size_t most_nesting = 12;
+inline constexpr std::size_t most_active_states = 100;
 
 }  // namespace misstep

@@ -99,6 +99,11 @@ void Hierarchy::leave_regions(Move& move, PlaceId composite) const {
 
 std::vector<Move> Hierarchy::enter(Move move, PlaceId place, const Goal& goal, bool resuming) const {
   insert_sorted(move.situation.active, place);
+  if (move.situation.active.size() > most_active_states + 1) {
+    throw InputError(chart_.places[place].location,
+                     fmt::format("at most {} states may be active at once", most_active_states),
+                     "test independent regions as separate models");
+  }
   move.entered.push_back(place);
   return enter_regions(std::move(move), place, goal, resuming);
 }

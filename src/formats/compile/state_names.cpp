@@ -31,6 +31,7 @@ State StateNamer::state_for(const Standing& situation) {
     if (place.parent != root_place) state.aliases.push_back(chart_.path(id));
   }
   std::vector<std::string> remembered;
+  remembered.reserve(situation.remembered.size());
   for (const PlaceId place : situation.remembered) remembered.push_back(label(place));
   std::string name = joined(leaves, " + ");
   if (!remembered.empty()) name += fmt::format(" (from {})", joined(remembered, ", "));

@@ -168,8 +168,9 @@ Chart Sketch::finish(Diagnostics& diagnostics) && {
   const Variables variables(arrows_, first_, chart, diagnostics);
   const auto cell_of = [](const SketchArrow& arrow) { return std::tie(arrow.from, *arrow.trigger); };
   std::vector<SketchArrow*> sorted;
+  sorted.reserve(arrows_.size());
   for (SketchArrow& arrow : arrows_) sorted.push_back(&arrow);
-  std::ranges::stable_sort(sorted, {}, [&](const SketchArrow* arrow) { return cell_of(*arrow); });
+  std::ranges::sort(sorted, {}, [&](const SketchArrow* arrow) { return std::pair(cell_of(*arrow), arrow); });
   for (auto next = sorted.begin(); next != sorted.end();) {
     const SketchArrow& first = **next;
     ChartCell cell{*first.trigger, {}, first.alternative.location};

@@ -30,6 +30,7 @@ struct NoScope final : Scope {
 Variables::Variables(std::span<const SketchArrow> arrows, const SketchArrow& first, Chart& chart,
                      Diagnostics& diagnostics) {
   std::vector<const Phrase*> actions;
+  actions.reserve(first.actions.size() + arrows.size());
   for (const Phrase& action : first.actions) actions.push_back(&action);
   for (const SketchArrow& arrow : arrows) {
     for (const Phrase& action : arrow.actions) actions.push_back(&action);

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "misstep/core/text.hpp"
 #include "writers.hpp"
 
@@ -20,7 +22,8 @@ std::string grid_cell(const Chart& chart, const ChartCell& cell) {
     const std::string guard = guard_text(alternative);
     const std::string line = (guard.empty() ? "" : "[" + guard + "] ") + next_text(chart, alternative);
     if (alternative.outputs.empty()) lines.push_back(line);
-    for (const std::string& output : output_texts(alternative)) lines.push_back(line + " / " + output);
+    for (const std::string& output : output_texts(alternative))
+      lines.push_back(fmt::format("{} / {}", line, output));
   }
   return joined(lines, "\n");
 }

@@ -113,6 +113,7 @@ class YamlChartReader {
         continue;
       }
       std::vector<std::string> known;
+      known.reserve(region.states.size());
       for (const PlaceId place : region.states) known.push_back(chart_.places[place].name);
       diagnostics_.error(node.location, fmt::format("there is no state '{}' to start in", node.text),
                          suggestion(node.text, known));
