@@ -41,6 +41,11 @@ std::string combination_of(const Graph& graph, const Arc& arc) {
   return combination;
 }
 
+bool has_behaviour(const Transition* refusal) {
+  return refusal != nullptr &&
+         (!refusal->outputs.empty() || !refusal->actions.empty() || refusal->to != refusal->from);
+}
+
 }  // namespace
 
 void cover_states(const Graph& graph, Tests& tests) {
@@ -74,11 +79,13 @@ void cover_transitions(const Graph& graph, Tests& tests) {
   cover(graph, goals, tests);
 }
 
-void cover_refusals(const Graph& graph, Tests& tests) {
+void cover_refusals(const Graph& graph, Refusals which, Tests& tests) {
   std::vector<bool> covered(item_count(graph.model()));
   for (const VertexId vertex : graph.nearest_first()) {
     for (const Arc& arc : graph.arcs(vertex)) {
       if (arc.is_valid() || covered[index_of(arc.edge->item)]) continue;
+      if (which == Refusals::with_behaviour && !has_behaviour(transition_of(graph.model(), arc.edge->item)))
+        continue;
       covered[index_of(arc.edge->item)] = true;
       Walk test = graph.access(vertex);
       test.arcs.push_back(&arc);

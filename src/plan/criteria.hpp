@@ -7,8 +7,9 @@ namespace misstep {
 
 void cover_states(const Graph& graph, Tests& tests);
 void cover_transitions(const Graph& graph, Tests& tests);
-// A test of its own for each refusal, and for each "?".
-void cover_refusals(const Graph& graph, Tests& tests);
+// A test of its own for each refusal that has an output or leaves a trace, or for every refusal and "?".
+enum class Refusals { with_behaviour, all };
+void cover_refusals(const Graph& graph, Refusals which, Tests& tests);
 std::size_t cover_switches(const Graph& graph, std::size_t switches, Tests& tests);
 std::size_t cover_round_trips(const Graph& graph, Tests& tests);
 std::size_t cover_expanded_rules(const Graph& graph, Tests& tests);

@@ -112,7 +112,7 @@ Tests tests_for(const Graph& graph, const Criterion& criterion, Plan& plan) {
     case CriterionKind::valid:
     case CriterionKind::all:
       cover_transitions(graph, tests);
-      if (kind == CriterionKind::all) cover_refusals(graph, tests);
+      cover_refusals(graph, kind == CriterionKind::all ? Refusals::all : Refusals::with_behaviour, tests);
       tally_cells(graph.model(), tests, kind == CriterionKind::all, plan);
       break;
     case CriterionKind::switches:
