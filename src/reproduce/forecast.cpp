@@ -195,15 +195,18 @@ std::vector<Value> Forecast::reply_to_read(const RequestSpec& spec, EntityId ent
   });
 }
 
-std::vector<Value> Forecast::replies_to(std::span<const Call> calls, bool may_echo) {
+std::vector<Value> Forecast::replies_to(std::span<const Call> calls, Doubt doubt) {
   let_things_happen();
-  const std::vector<Way> echoes = may_echo ? ways_ : std::vector<Way>();
+  std::vector<Way> unanswered = doubt != Doubt::none ? ways_ : std::vector<Way>();
   for (Way& way : ways_) {
     way.verdicts.resize(calls.size());
     for (std::size_t i = 0; i < calls.size(); ++i) way.world.underway.push_back({calls[i], i});
   }
   let_things_happen();
-  for (const Way& echo : echoes) add(echo);
+  for (Way& way : unanswered) {
+    if (doubt == Doubt::cut_off) way.world.underway.push_back({calls.front()});
+    add(std::move(way));
+  }
 
   return alternatives([&](const Way& way) {
     Value::List patterns;
@@ -221,7 +224,8 @@ std::vector<Value> Forecast::replies_to(std::span<const Call> calls, bool may_ec
       patterns.emplace_back(std::move(pattern));
     }
     if (patterns.size() > 1) return Value::Object{{"race", std::move(patterns)}};
-    return patterns.empty() ? Value::Object() : *patterns.front().if_object();
+    if (!patterns.empty()) return *patterns.front().if_object();
+    return doubt == Doubt::cut_off ? Value::Object{{"cut_off", true}} : Value::Object();
   });
 }
 

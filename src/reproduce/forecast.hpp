@@ -12,6 +12,13 @@ namespace misstep {
 // that have happened. Throws TooManyChoices where the list would be too long, or the model does not say.
 class Forecast {
  public:
+  // Why a reply may say nothing of its call.
+  enum class Doubt {
+    none,
+    echo,     // the system may answer as it did the call that was broken off
+    cut_off,  // the target is restarted meanwhile, so only acceptance counts
+  };
+
   explicit Forecast(const Config& config);
 
   const Configuration& first_configuration() const { return ways_.front().world.configuration; }
@@ -22,8 +29,7 @@ class Forecast {
   void break_off(const Call& call);
 
   // These two give the alternatives that `expect` in runtime/common.sh takes.
-  // With `may_echo`, the system may answer as it did the call that was broken off.
-  std::vector<Value> replies_to(std::span<const Call> calls, bool may_echo = false);
+  std::vector<Value> replies_to(std::span<const Call> calls, Doubt doubt = Doubt::none);
   std::vector<Value> reply_to_read(const RequestSpec& spec, EntityId entity);
 
  private:

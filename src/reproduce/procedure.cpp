@@ -157,7 +157,8 @@ class ProcedureWriter {
     const bool may_echo = repeated_nonce != 0 && std::ranges::any_of(specs, [](const RequestSpec& spec) {
                             return spec.uses("nonce");
                           });
-    lines_ += expect_line(forecast_->replies_to({&call, 1}, may_echo));
+    lines_ += expect_line(
+        forecast_->replies_to({&call, 1}, may_echo ? Forecast::Doubt::echo : Forecast::Doubt::none));
   }
 
   // Sends all but the last of a call's requests, and gives the function of the last.
@@ -195,10 +196,14 @@ class ProcedureWriter {
     restarts_ = restarts_ || step.interrupt == Interrupt::restart;
     if (step.interrupt == Interrupt::stalled) {
       lines_ += expect_line(forecast_->replies_to({&call, 1}));
+      return;
+    }
+    if (step.interrupt == Interrupt::restart) {
+      lines_ += expect_line(forecast_->replies_to({&call, 1}, Forecast::Doubt::cut_off));
     } else {
       forecast_->break_off(call);
-      broken_ = {call, nonces_};
     }
+    broken_ = {call, nonces_};
   }
 
   void add_wait(Duration length) {

@@ -19,7 +19,9 @@ hex() { printf %b "$(tr -d ' \n' <<<"$1" | sed 's/../\\x&/g')" >>"$call/request"
 program() {
   pause_until "${release:-0}"
   seconds "$timeout"
-  (cd "$FOLDER" && exec timeout "$seconds" "$@") </dev/null >"$call/output" 2>/dev/null
+  # A daemon that it starts must not keep this script's helpers alive.
+  (close_connections && cd "$FOLDER" && exec timeout "$seconds" "$@") </dev/null >"$call/output" 2>/dev/null \
+    {to_reader}>&- {from_reader}<&-
   status=$? fate=answered
   ((status != 124)) || fate=timed_out
   printf %s "$(<"$call/output")" >"$call/reply"
@@ -112,6 +114,8 @@ interrupt() {
     pause_until $((start + $2))
     restart_target
     wait "$runner"
+    gather_race 1
+    forget_connections
   else
     how=$1 delay=$2 ask "$3"
   fi

@@ -1,4 +1,5 @@
 tools=()
+forget_connections() { :; }
 share_login() { :; }
 
 # The driver answers in any order, so each answer is filed under its id.

@@ -1,4 +1,5 @@
 tools=(curl)
+forget_connections() { :; }
 open_connections() { :; }
 close_connections() { :; }
 

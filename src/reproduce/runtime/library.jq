@@ -41,7 +41,8 @@ def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
       elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
       else text | IN($allowed[] | text) end);
 def explains($check; $may_be_late): (.race // [.]) as $wanted
-  | all(range($wanted | length); . as $call | $check.seen[$call] | fits($wanted[$call]))
+  | if .cut_off then $check.seen[0].told != "accepted"
+    else all(range($wanted | length); . as $call | $check.seen[$call] | fits($wanted[$call])) end
     and all(.at_most // {} | to_entries[]; ($check.seen[0].read[.key] | tonumber) <= .value)
     and all(.after[]?; $may_be_late and $check.at - $check.began[.step] >= .ms * 1000);
 def first_divergence($may_be_late): reduce .[] as $check ({places: [0]}; if .check then . else

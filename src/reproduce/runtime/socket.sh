@@ -6,6 +6,7 @@ open_connections() {
   exec {orders}> >(exec python3 -c "$connections" "$TARGET" "${connection[@]}")
 }
 close_connections() { [[ -z $orders ]] || exec {orders}>&-; }
+forget_connections() { close_connections && rm -f "$work"/open.* && open_connections; }
 
 order() {
   [[ -p $call/done ]] || mkfifo "$call/done"
