@@ -35,10 +35,11 @@ class ProductTest(unittest.TestCase):
         return path
 
     def misstep(self, *arguments, exits=0, env=None, timeout=120):
-        """Runs a command, and fails the test unless it ends with the code `exits`."""
+        """Runs a command, and fails the test unless it ends with the code `exits`; None allows any."""
         run = subprocess.run([MISSTEP, *map(str, arguments)], cwd=self.folder, env={**os.environ, **(env or {})},
                              stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=timeout)
-        self.assertEqual(run.returncode, exits, run.stdout + run.stderr)
+        if exits is not None:
+            self.assertEqual(run.returncode, exits, run.stdout + run.stderr)
         return run
 
     def report(self, out="out"):

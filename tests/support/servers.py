@@ -41,7 +41,7 @@ def stop(process):
 
 class ServerTest(ProductTest):
     def serve(self, port, *command, env=None):
-        """Runs `command` until the test ends, and returns once it listens on `port`."""
+        """Runs `command` until the test ends, and gives its process once it listens on `port`."""
         log = self.folder / f"server-{port}.log"
         with log.open("w") as output:
             process = subprocess.Popen(list(map(str, command)), cwd=self.folder, start_new_session=True,
@@ -52,7 +52,7 @@ class ServerTest(ProductTest):
         while process.poll() is None and time.monotonic() < deadline:
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    return
+                    return process
             time.sleep(0.02)
         self.fail(f"{command[0]} did not start:\n{log.read_text()}")
 
