@@ -37,10 +37,9 @@ class InstallTest(ProductTest):
         self.tool("cmake", "--install", BUILD, "--prefix", prefix)
         self.assert_usable(prefix)
 
-        self.tool("cmake", "-S", ROOT / "tests/package/consumer", "-B", "consumer", f"-DCMAKE_PREFIX_PATH={prefix}")
-        self.tool("cmake", "--build", "consumer")
-        printed = self.tool(self.folder / "consumer/consumer", prefix / "share/doc/misstep/configs/shop-order.yaml")
-        self.assertEqual(printed, "0s  6 requests  0 findings\n")
+        self.tool("cmake", "-S", ROOT / "drivers/examples/in_process", "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.tool("cmake", "--build", "example")
+        self.assertRegex(self.tool(self.folder / "example/breaker_test"), r"All tests passed .* in 2 test cases")
 
     def test_the_debian_package_declares_its_needs_and_runs(self):
         self.tool("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)

@@ -1,6 +1,0 @@
-cmake_minimum_required(VERSION 3.25)
-project(consumer CXX)
-
-find_package(misstep REQUIRED)
-add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE misstep::misstep)
