@@ -188,7 +188,9 @@ bool Investigator::merge_into_earlier(Case& subject, const Conviction* convictio
 
 void Investigator::settle_cause(Case& subject, std::optional<Cause> cause) {
   subject.cause = std::move(cause);
-  if (subject.cause) hooks_.avoid(*subject.cause);
+  // A step that mostly works is worth going through, for the sake of what lies behind it.
+  const bool mostly_works = subject.finding && 2 * subject.finding->reproduced < subject.finding->tries;
+  if (subject.cause && (!mostly_works || subject.cause->kind != Step::Kind::call)) hooks_.avoid(*subject.cause);
 }
 
 }  // namespace misstep

@@ -40,11 +40,14 @@ void Inquiry::weigh_new_evidence() {
 
 void Inquiry::round_up(std::vector<Explanation> explanations) {
   constexpr std::size_t most_suspects = 400;
+  constexpr double least_share = 0.001;
+  double total = 0;
   std::ranges::stable_sort(explanations, std::greater{}, &Explanation::weight);
   const NodeId start = navigator_.route_of(gate_.best().steps, gate_.best().states).front().from;
   for (Explanation& explanation : explanations) {
-    if (suspects_.size() == most_suspects) break;
+    if (suspects_.size() == most_suspects || explanation.weight < least_share * total) break;
     if (!fits(explanation, 0)) continue;
+    total += explanation.weight;
     std::optional<Steps> shortest = reasoner_.shortest(explanation, start, gate_.best().steps.size());
     suspects_.push_back({std::move(explanation), std::move(shortest)});
   }

@@ -51,9 +51,13 @@ class Shrinker {
 
  private:
   // Twice at the least. More runs tell a rare failure from a certain one, and side by side they take no longer.
-  int runs_to_confirm() const {
+  int runs_to_confirm() {
+    constexpr double far_fetched = 0.005;
     if (gate_.best().signature.kind == FaultKind::no_reply) return 6;
     if (depends_on_timing(gate_.best().steps)) return 8;
+    // Where no likely explanation fits what was seen, chance may be the explanation.
+    const Explanation* verdict = inquiry_.verdict();
+    if (verdict == nullptr || verdict->weight < far_fetched) return 5;
     return 1 + static_cast<int>(std::min<std::size_t>(options_.width, 4));
   }
 

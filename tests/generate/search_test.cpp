@@ -1,0 +1,120 @@
+#include "misstep/generate/search.hpp"
+
+#include <set>
+
+#include <catch2/catch.hpp>
+
+#include "support/models.hpp"
+
+namespace misstep {
+namespace {
+
+// Runs a search against the model itself, and keeps each sequence in words: "state/step".
+class DryRun {
+ public:
+  DryRun(const std::string& yaml, const Mix& mix, std::uint64_t seed = 1) : model_(written::model(yaml)) {
+    Abilities abilities{.mix = mix, .visibility = written::visibility(model_, true)};
+    abilities.events.resize(model_.events.size());
+    search_.emplace(model_, abilities, seed);
+  }
+
+  const Model& model() const { return model_; }
+  Search& search() { return *search_; }
+
+  std::vector<std::vector<std::string>> sequences(std::size_t steps) {
+    std::vector<std::vector<std::string>> all;
+    while (steps > 0) {
+      const auto source = search_->next_sequence(std::chrono::seconds(30));
+      Configuration now = start_configurations(model_).front();
+      Situation situation{.configurations = {&now}};
+      all.emplace_back();
+      for (auto step = source->next(situation); step && steps > 0; step = source->next(situation), --steps) {
+        all.back().push_back(model_.states[now.states.front()].name + "/" + describe(model_, *step));
+        for (const Call& call : step->calls) {
+          Successor way = successors(model_, now, call).front();
+          situation.taken = {way.transition != nullptr ? item_of(model_, *way.transition)
+                                                       : refusal_item(model_, now.states.front(), call.event)};
+          now = std::move(way.next);
+        }
+        source->judged(*step, situation);
+      }
+    }
+    return all;
+  }
+
+  std::set<std::string> distinct_steps(std::size_t steps) {
+    std::set<std::string> seen;
+    for (const auto& sequence : sequences(steps)) seen.insert(sequence.begin(), sequence.end());
+    return seen;
+  }
+
+ private:
+  Model model_;
+  std::optional<Search> search_;
+};
+
+constexpr Mix plain_only{.race = 0, .interrupt = 0, .wait = 0};
+
+TEST_CASE("all 42 cells are tried within 150 steps") {
+  CHECK(DryRun(written::ticket, plain_only, GENERATE(1, 2, 3)).distinct_steps(150).size() == 42);
+}
+
+TEST_CASE("a seed fixes the sequences") {
+  CHECK(DryRun(written::ticket, {}, 7).sequences(800) == DryRun(written::ticket, {}, 7).sequences(800));
+  CHECK(DryRun(written::ticket, {}, 7).sequences(800) != DryRun(written::ticket, {}, 8).sequences(800));
+}
+
+TEST_CASE("repeats keep growing, of a cell and of a cycle") {
+  std::size_t longest_streak = 0;
+  std::ptrdiff_t most_laps = 0;
+  for (const auto& sequence : DryRun(written::ticket, plain_only).sequences(12000)) {
+    most_laps = std::max(most_laps, std::ranges::count(sequence, "delivered/reopen"));
+    std::size_t streak = 0;
+    for (const std::string& step : sequence) longest_streak = std::max(longest_streak, streak = step == "open/deliver" ? streak + 1 : 0);
+  }
+  CHECK(longest_streak >= 20);
+  CHECK(most_laps >= 20);
+}
+
+TEST_CASE("it plans its way through a guard, and tries both sides of a boundary") {
+  const auto seen = DryRun(R"(
+vars: {stamps: 0}
+events: {redeem: {value: 1..100000}}
+states:
+  saving: {stamp: {do: stamps += 1}, lose: {do: stamps = 0}, upgrade: {if: stamps == 10, to: gold}}
+  gold: {redeem: {if: value <= stamps * 137}}
+)", plain_only).distinct_steps(150);
+  CHECK(seen.contains("gold/redeem(value: 1370)"));
+  CHECK(seen.contains("gold/redeem(value: 1371)"));
+}
+
+TEST_CASE("a weight of 0 turns a kind off, and skip is never sent") {
+  const auto seen = DryRun("states: {a: {go: b, back: skip}, b: {back: a}}", {.invalid = 0, .race = 0, .interrupt = 0}).distinct_steps(500);
+  CHECK(seen == std::set<std::string>{"a/go", "b/back"});
+}
+
+TEST_CASE("each transition is raced against itself and a rival, and broken off in each way") {
+  const auto seen = DryRun("states: {a: {go: b, stop: c}, b: {}, c: {}}", {}).distinct_steps(2000);
+  for (const char* step : {"a/race: go | go", "a/race: go | stop", "a/stop, half sent", "a/go, abandoned after 0s", "a/go, stalled half-way for 100ms"}) {
+    CHECK(seen.contains(step));
+  }
+}
+
+TEST_CASE("a harmful finding is steered round, and what lies behind it is still reached") {
+  DryRun run(written::ticket, plain_only);
+  const Model& model = run.model();
+  const TransitionId back_to_work = model.cell(StateId{3}, *find_event(model, "start")).front();
+  run.search().avoid({Step::Kind::call, item_of(model, model.transitions[back_to_work]), {}, true});
+  const auto seen = run.distinct_steps(1000);
+  CHECK(!seen.contains("in review/start"));
+  CHECK(seen.size() == 41);
+}
+
+TEST_CASE("a timer that outlasts the run is named") {
+  DryRun run("states: {a: {go: a, after 1h: b}, b: {}}", {});
+  run.sequences(50);
+  CHECK(run.search().timers_too_long().size() == 1);
+}
+
+}  // namespace
+}  // namespace misstep
