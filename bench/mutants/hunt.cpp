@@ -13,7 +13,6 @@ class MutantService {
   Task<Response> answer(const Visit& visit) {
     if (!visit.whole) co_return Response{0};
     ++requests;
-    if (std::getenv("TRACE")) { if (visit.id == 0) printf("\n%zu:", requests); else if (!visit.event.empty()) printf(" s%d%s", things_.at(visit.id - 1).second, visit.event.c_str()); }
     if (visit.method == "DELETE") co_return Response{};
     if (visit.id == 0) {
       things_.emplace_back();
@@ -57,10 +56,7 @@ Hunt hunt(const Mutant& mutant, std::uint64_t seed) {
   MutantService service(mutant);
   Network network(loop, [&](const Visit& visit) { return service.answer(visit); }, seed);
   const Result result = run(loop, config, network, {.seed = seed, .most_requests = most_requests, .most_findings = 1});
-  if (std::getenv("SHOW") && result.findings.empty()) printf("MISS %s %s blind=%d shortest %zu seed %zu req %zu seq %zu %s\n%s\n", mutant.kind.c_str(), mutant.table.shape.c_str(), mutant.table.blind, mutant.shortest, seed, result.requests, result.sequences, result.trouble.c_str(), mutant.table.states() < 15 ? model_yaml(mutant.table).c_str() : "");
   if (result.findings.empty()) return {most_requests, most_requests, 0};
-  if (std::getenv("SHOW") && events_in(result.findings.front().steps) != mutant.shortest) printf("%s %s blind=%d shortest %zu\n%s\n%s from %zu\n", mutant.kind.c_str(), mutant.table.shape.c_str(), mutant.table.blind, mutant.shortest, mutant.table.states() < 15 ? model_yaml(mutant.table).c_str() : "", to_json(result.findings.front().steps).c_str(), result.findings.front().original_length);
-  if (std::getenv("NOSHRINK")) service.requests = service.first_wrong_reply + 25;
   return {service.first_wrong_reply, std::min(most_requests, service.requests), events_in(result.findings.front().steps)};
 }
 

@@ -39,8 +39,6 @@ void measure(bool held_out, std::uint64_t first_seed, std::uint64_t seeds) {
     Totals of_kind;
     for (const std::string& shape : shapes()) {
       for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {
-        if (std::getenv("ONLY") && (kind.name + " " + shape).find(std::getenv("ONLY")) == std::string::npos) continue;
-        if (std::getenv("NOWIDE") && shape == "wide") continue;
         const bool blind = seed % 4 == 0;
         const Mutant mutant = make_mutant(shape, kind, blind, seed);
         if (mutant.shortest == 0) continue;

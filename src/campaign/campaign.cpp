@@ -10,6 +10,7 @@
 #include "misstep/campaign/abilities.hpp"
 #include "misstep/core/hash.hpp"
 #include "sources.hpp"
+#include "test_queue.hpp"
 
 namespace misstep {
 namespace {
@@ -24,7 +25,7 @@ constexpr std::size_t most_cases = 200;
 class Campaign {
  public:
   Campaign(Executor& executor, CampaignOptions options, Stop& stop)
-      : executor_(executor), loop_(executor.loop()), model_(*executor.config().model), options_(std::move(options)), stop_(stop),
+      : executor_(executor), loop_(executor.loop()), model_(*executor.config().model), options_(std::move(options)), stop_(stop), sequences_stop_(loop_),
         books_(executor, options_), caretaker_(executor, books_, options_),
         // A resumed run must not repeat the first one's search.
         search_(model_, abilities_of(executor.config()), mixed(options_.seed, books_.result().requests)),
@@ -35,7 +36,7 @@ class Campaign {
     for (Finding& finding : std::exchange(books_.result().findings, {})) investigator_.add_resumed(std::move(finding));
     for (const FindingFile& file : options_.known) investigator_.add_known(file);
     findings_before_ = books_.casebook().closed_count();
-    if (options_.plan) std::ranges::transform(*options_.plan, std::back_inserter(planned_), [](const Steps& steps) { return Planned{&steps}; });
+    if (options_.plan) tests_.emplace(model_, *options_.plan);
   }
 
   Task<Result> run() {
@@ -51,11 +52,6 @@ class Campaign {
   }
 
  private:
-  struct Planned {
-    const Steps* steps = nullptr;
-    int tries = 0;
-  };
-
   Investigator::Hooks investigator_hooks() {
     return {.make_room = [this](Room room) { return crew_.make_room(room); },
             .avoid = [this](const Cause& cause) { search_.avoid(cause); },
@@ -80,11 +76,17 @@ class Campaign {
     stop();
   }
 
+  // What has been found is still shrunk in full.
+  void end_sequences() {
+    crew_.dismiss();
+    sequences_stop_.request();
+    changed_.notify();
+  }
+
   void stop() {
     stopped_at_ = stopped_at_.value_or(loop_.now());
-    crew_.dismiss();
     stop_.request();
-    changed_.notify();
+    end_sequences();
   }
 
   void give_up_with(std::string trouble) {
@@ -93,7 +95,8 @@ class Campaign {
   }
 
   Task<> await_stop() {
-    co_await stop_.sleep_until(options_.duration ? loop_.now() + *options_.duration : Instant::max());
+    const Instant end = options_.duration ? loop_.now() + *options_.duration : Instant::max();
+    co_await stop_.sleep_until(end);
     stop();
   }
 
@@ -104,31 +107,26 @@ class Campaign {
     while (true) {
       co_await guarded(investigator_.work());
       crew_.reclaim_room();
-      if (crew_.is_idle() && (stop_.requested() || (crew_.is_out_of_work() && !investigator_.has_work()))) break;
+      if (crew_.is_idle() && !investigator_.has_work() && (sequences_stop_.requested() || crew_.is_out_of_work())) break;
       if (!investigator_.has_work()) co_await changed_.wait();
     }
     stop();
-    co_await investigator_.work();
     if (!executor_.link().is_down()) co_await caretaker_.sweep();
   }
 
   Task<bool> run_sequence(const std::function<void(bool)>& on_sleep) {
-    if (options_.plan && planned_.empty()) co_return false;
-    std::optional<Planned> planned;
-    if (options_.plan) {
-      planned = planned_.front();
-      planned_.pop_front();
-    }
+    std::optional<TestQueue::Test> planned = tests_ ? tests_->take() : std::nullopt;
+    if (tests_ && !planned) co_return false;
     bool judged_nothing = true;
     try {
       const Duration time_left = options_.duration ? *options_.duration - books_.running_for() : 30s;
-      const std::unique_ptr<StepSource> source = planned ? std::make_unique<PlannedSteps>(*planned->steps) : search_.next_sequence(time_left);
+      const std::unique_ptr<StepSource> source = planned ? std::make_unique<PlannedSteps>(planned->steps) : search_.next_sequence(time_left);
       CountedSteps counted(*source, counters_);
-      const SequenceOptions manner{.stop = &stop_, .on_sleep = on_sleep};
+      const SequenceOptions manner{.stop = &sequences_stop_, .on_sleep = on_sleep};
       Trace trace = co_await executor_.run(counted, manner);
       judged_nothing = trace.records.empty() || executor_.link().is_down();
-      if (planned && (counted.was_cut_short() || (trace.ending == Trace::Ending::inconclusive && ++planned->tries < 3))) {
-        planned_.push_back(*planned);
+      if (planned) {
+        tests_->put_back(*planned, trace, counted.was_cut_short());
         crew_.expect_more_work();
       }
       take(std::move(trace));
@@ -136,8 +134,11 @@ class Campaign {
       fail_with(std::current_exception());
     }
     // Neither an outage nor a model with nothing to send may turn into a busy loop.
-    if (judged_nothing) co_await stop_.sleep_until(loop_.now() + (executor_.link().is_down() ? 200ms : 20ms));
-    if (investigator_.has_work() || stop_.requested() || planned) changed_.notify();
+    if (judged_nothing) {
+ const Duration pause = executor_.link().is_down() ? 200ms : 20ms;
+ co_await sequences_stop_.sleep_until(loop_.now() + pause);
+}
+    if (investigator_.has_work() || sequences_stop_.requested() || planned) changed_.notify();
     co_return true;
   }
 
@@ -164,7 +165,7 @@ class Campaign {
   }
 
   bool should_end_sequence() {
-    if (options_.most_requests && executor_.link().requests() >= *options_.most_requests) stop();
+    if (options_.most_requests && executor_.link().requests() >= *options_.most_requests) end_sequences();
     return crew_.must_clear_out() || (crew_.is_held() && findings_wanted() == 1);
   }
 
@@ -225,7 +226,7 @@ class Campaign {
     if (mistake_) give_up_with("a reply showed a mistake in the model or the config");
     if (books_.steps_of_this_run() == 0) give_up_with(why_nothing_was_judged());
     if (executor_.link().downtime() > books_.running_for() / 2) give_up_with("the target was down for more than half of the run");
-    if (!planned_.empty()) books_.note(fmt::format("{} tests of the plan were not run.", planned_.size()));
+    if (tests_ && tests_->size() > 0) books_.note(fmt::format("{} tests of the plan were not run.", tests_->size()));
     for (const TimerId timer : search_.timers_too_long()) {
       if (books_.coverage().has_fired(timer)) continue;
       books_.note(fmt::format("Not covered: '{}' ({}) does not fit in the run. Raise --for, or set clock.speed or clock.advance.",
@@ -252,6 +253,7 @@ class Campaign {
   const Model& model_;
   CampaignOptions options_;
   Stop& stop_;
+  Stop sequences_stop_;
   Bookkeeper books_;
   Caretaker caretaker_;
   Search search_;
@@ -260,7 +262,7 @@ class Campaign {
   CountedSteps::Counters counters_;
   Signal changed_;
 
-  std::deque<Planned> planned_;
+  std::optional<TestQueue> tests_;
   std::size_t findings_before_ = 0;
   std::string last_trouble_;
   std::optional<Instant> stopped_at_;

@@ -141,7 +141,7 @@ Task<> Investigator::recheck(Recheck job) {
 Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (subject.known || merge_into_earlier(subject, nullptr)) co_return;
   co_await hooks_.make_room(trace.suspicion && trace.suspicion->target_died ? Room::all : Room::quiet);
-  spdlog::info("shrinking {} steps that end in {}", trace.records.size(), subject.finding->id);
+  spdlog::info("shrinking {}, seen at step {}", subject.finding->id, trace.records.size());
   ShrinkOptions options;
   options.out_of_time = hooks_.out_of_time;
   options.passed = passed_;

@@ -16,10 +16,7 @@ Steps way_to_event(const Model& model, EventId event) {
       for (const Edge& edge : space.edges(place->node)) {
         if (edge.timer) continue;
         if (edge.effect != Effect::unclear) frontier.follow(edge);
-        if (edge.call.event != event || edge.effect != wanted) continue;
-        Steps steps;
-        for (const Edge* each : frontier.path(&edge)) steps.push_back(Step::of(each->call));
-        return steps;
+        if (edge.call.event == event && edge.effect == wanted) return space.steps_of(space.starts().front(), frontier.path(&edge));
       }
     }
   }

@@ -83,12 +83,17 @@ Result fuzz_and_print(Target& target, CampaignOptions options) {
   const auto print_finding = [&](const Finding& finding) {
     if (!finding.known && printed.insert(finding.id).second) print_result(finding_text(finding, finding_path(folder, finding), style, target_flag));
   };
+  const Mix mix = options.plan ? Mix{.race = 0, .interrupt = 0} : target.config().mix;
   options.on_finding = print_finding;
   options.on_progress = show_progress;
   start_logging(folder);
   spdlog::info("fuzzing {} at {}, seed {}", printable(target.config().model->name), shown_target, options.seed);
   Result result = target.run(run_campaign(target.executor(), std::move(options), target.stop()));
   std::ranges::for_each(result.findings, print_finding);
+  // What was turned off is no gap.
+  std::erase_if(result.coverage, [&](const CoverageSet& set) {
+    return (set.name == "raced" && mix.race == 0) || (set.name == "interrupted" && mix.interrupt == 0);
+  });
   print_result(summary_text(result, folder, style));
   if (!result.trouble.empty()) spdlog::error("error: {}", result.trouble);
   return result;

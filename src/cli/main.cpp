@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "misstep/core/text.hpp"
 
 namespace misstep {
 namespace {
@@ -31,6 +32,14 @@ constexpr std::array commands{
     Command{"manual", "Print the manual page, in roff", declare_manual},
 };
 
+void expect_command(std::string_view word) {
+  std::vector<std::string> names;
+  names.reserve(commands.size());
+  for (const Command& command : commands) names.emplace_back(command.name);
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  throw InputError({}, fmt::format("unknown command '{}'", word), suggestion(word, names));
+}
+
 int run_command_line(int count, char** arguments) {
   CLI::App program("Fuzzes a live system against its state table, and shrinks what it finds.", "misstep");
   program.set_version_flag("--version", "misstep " MISSTEP_VERSION);
@@ -45,6 +54,7 @@ int run_command_line(int count, char** arguments) {
     return static_cast<int>(ExitCode::mistake);
   }
   try {
+    expect_command(arguments[1]);
     program.parse(count, arguments);
     return static_cast<int>(actions.at(program.get_subcommands().front())());
   } catch (const CLI::ParseError& error) {

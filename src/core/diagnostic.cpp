@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -35,7 +36,10 @@ std::string to_text(const Diagnostic& diagnostic) {
   std::string text = diagnostic.location.file ? printable(to_text(diagnostic.location)) + ": " : "";
   text += fmt::format("{}: {}\n", severity, printable(shortened(diagnostic.message, 2000)));
   text += marked_line(diagnostic.location);
-  if (!diagnostic.hint.empty()) text += fmt::format("      = {}\n", printable(shortened(diagnostic.hint, 4000)));
+  if (diagnostic.hint.empty()) return text;
+  const std::string hint = printable(shortened(diagnostic.hint, 4000));
+  char mark = '=';
+  for (const std::string_view line : split(hint, '\n')) text += fmt::format("      {} {}\n", std::exchange(mark, ' '), line);
   return text;
 }
 

@@ -81,7 +81,7 @@ void Experience::set_worths(std::uint64_t seed) {
                            : layout_.is_one_way(id) ? 0
                                                     : prior::count / moving;
     known.ladder.worth = static_cast<float>(abilities_.mix.repeat * repeats * prior::within_next_level);
-    known.ladder.target = static_cast<std::uint16_t>(item.from == item.to ? prior::first_streak : prior::first_count);
+    known.ladder.target = prior::first_level;
     // Only a guard can make a repeat impossible; elsewhere a climb that was left off can always be made later.
     known.ladder.patience = model_.variables.empty() ? 256 : 16;
     // A little noise breaks ties, differently for each seed.
@@ -118,12 +118,12 @@ double Experience::gain(const Configuration& from, const Edge& edge, const Footp
   if (edge.effect == Effect::unclear) return untried_worth(known) / 2;
 
   const Causes& causes = causes_[known.causes];
-  double pairs = prior::earlier_cause * static_cast<double>((footprints.seen & ~causes.after).count());
+  double pairs = prior::earlier_cause * static_cast<double>((recent.seen & ~causes.after).count());
   if (edge.effect == Effect::accept) {
-    pairs += prior::missing_cause * static_cast<double>((transitions_ & ~footprints.seen & ~causes.without).count());
+    pairs += prior::missing_cause * static_cast<double>((transitions_ & ~recent.seen & ~causes.without).count());
   }
   double gain = untried_worth(known) + pairs * known.pair_worth + novelty(from, edge, recent);
-  if (!footprints.seen[bit_of(edge.item)]) {
+  if (!recent.seen[bit_of(edge.item)]) {
     gain += prior::preparation * prior::earlier_cause * std::max(0.0F, known.open_pairs) * fading(known.fruitless);
   }
   const Layout::Item& item = layout_.items()[edge.item];
@@ -153,7 +153,7 @@ void Experience::record(const Configuration& from, const Edge& edge, Footprints&
   ++known.attempts;
   attractions_[item.from].reset();
   record_novelty(from, edge, footprints.recent);
-  record_pairs(edge.item, footprints);
+  record_pairs(edge.item, footprints.recent);
   footprints.recent = footprints.recent.after(edge.item, edge.effect == Effect::accept);
   if (item.from == item.to) {
     known.ladder.record(footprints.recent.streak);
@@ -175,14 +175,14 @@ void Experience::record_novelty(const Configuration& from, const Edge& edge, con
   if ((new_arguments || new_configuration) && variants < UINT16_MAX) ++variants;
 }
 
-void Experience::record_pairs(ItemId item, Footprints& footprints) {
+void Experience::record_pairs(ItemId item, const Recent& recent) {
   Known& known = items_[item];
   if (known.causes == 0) {
     known.causes = static_cast<std::uint32_t>(causes_.size());
     causes_.emplace_back();
   }
   Causes& causes = causes_[known.causes];
-  const ItemBits fresh = footprints.seen & ~causes.after;
+  const ItemBits fresh = recent.seen & ~causes.after;
   if (items_.size() <= fresh.size() && fresh.any()) {
     for (const ItemId earlier : items_.ids()) {
       if (!fresh[index_of(earlier)]) continue;
@@ -190,10 +190,9 @@ void Experience::record_pairs(ItemId item, Footprints& footprints) {
       items_[earlier].fruitless = 0;
     }
   }
-  causes.after |= footprints.seen;
-  causes.without |= ~footprints.seen;
-  if (!footprints.seen[bit_of(item)] && known.fruitless < UINT16_MAX) ++known.fruitless;
-  footprints.seen.set(bit_of(item));
+  causes.after |= recent.seen;
+  causes.without |= ~recent.seen;
+  if (!recent.seen[bit_of(item)] && known.fruitless < UINT16_MAX) ++known.fruitless;
 }
 
 bool Experience::insert(std::uint64_t key) {

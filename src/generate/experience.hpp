@@ -72,7 +72,7 @@ class Experience {
   void set_open_pairs();
   double novelty(const Configuration& from, const Edge& edge, const Recent& recent) const;
   void record_novelty(const Configuration& from, const Edge& edge, const Recent& recent);
-  void record_pairs(ItemId item, Footprints& footprints);
+  void record_pairs(ItemId item, const Recent& recent);
   bool has(std::uint64_t key) const { return tried_[key % tried_.size()]; }
   bool insert(std::uint64_t key);
 

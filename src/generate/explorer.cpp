@@ -9,15 +9,16 @@ namespace misstep {
 namespace {
 
 // The steered search assumes kinds of fault. Once it has had its chance, some of the work is left to luck.
-bool has_had_its_chance(const Territory& territory) {
-  return territory.explored_steps > knob("luck", 12) * static_cast<double>(territory.layout.items().size());
+bool is_time_to_wander(const Territory& territory) {
+  const double head_start = prior::steered_passes * static_cast<double>(territory.layout.items().size());
+  return territory.wandered_steps < prior::luck * (territory.explored_steps - head_start);
 }
 
 }  // namespace
 
 Explorer::Explorer(Territory& territory, Duration time_left)
     : Walker(territory, time_left), shadows_(territory.hidden_targets, territory.abilities.visibility) {
-  if (!has_had_its_chance(territory) || !territory.dice.chance(0.3)) return;
+  if (!is_time_to_wander(territory)) return;
   wandering_ = 2 + territory.dice.below(std::size_t{8} << territory.dice.below(5));
   if (territory.dice.chance(0.7)) leave_out_some_events();
 }
@@ -58,6 +59,7 @@ bool Explorer::declined(const Step& step) {
 
 Path Explorer::choose() {
   if (wandering_ > 0) {
+    ++territory_.wandered_steps;
     const Edge* edge = --wandering_ > 0 ? random_edge() : nullptr;
     return edge != nullptr ? Path{edge} : Path{};
   }

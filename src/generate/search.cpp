@@ -12,7 +12,7 @@ namespace {
 // Plain steps find most faults for the fewest requests, so races and interrupts start with a trickle, and get
 // their full share once every cell could have been tried several times.
 double steps_allowed(const Territory& territory, double weight) {
-  const double head_start = knob("head", 6) * static_cast<double>(territory.layout.items().size());
+  const double head_start = prior::plain_passes * static_cast<double>(territory.layout.items().size());
   const double steps = territory.explored_steps;
   const double share = 0.01 * std::max(0.0, steps - 100) + 0.2 * std::max(0.0, steps - head_start);
   return weight * (weight > 1 ? std::max(share, 0.2 * steps + 10) : share);  // who asks for more gets it at once

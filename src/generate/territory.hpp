@@ -40,6 +40,7 @@ struct Territory {
   Duration usual_latency{};
 
   double explored_steps = 0;
+  double wandered_steps = 0;  // of those
   // The gain for each step that the best journey gave when one was last looked for, from a fresh entity and from
   // afar. Gains only shrink, so whatever beats these needs no search.
   double fresh_rate = 1e9;

@@ -102,6 +102,12 @@ void StateSpace::add_timer_edges(Node& node, EntityId entity) try {
   return;
 }
 
+Steps StateSpace::steps_of(NodeId from, std::span<const Edge* const> path) const {
+  Steps steps;
+  for (const Edge* edge : path) steps.push_back(step_of(std::exchange(from, edge->to), *edge));
+  return steps;
+}
+
 Step StateSpace::step_of(NodeId from, const Edge& edge) const {
   if (!edge.timer) return Step::of(edge.call);
   return Step::wait(timer_length(model_, configuration(from), edge.call.entity, *edge.timer));

@@ -65,8 +65,6 @@ class Reasoner {
 };
 
 // The usual suspects for a failure at the end of `route`; they need not fit it.
-std::vector<Explanation> likely_explanations(Navigator& navigator, const Visibility& visibility, const Route& route, FaultKind kind);
-// Those that are too many to think of before the sequence is short: two causes together.
-std::vector<Explanation> unlikely_explanations(const Route& route);
+std::vector<Explanation> explanations_of(Navigator& navigator, const Visibility& visibility, const Route& route, FaultKind kind);
 
 }  // namespace misstep

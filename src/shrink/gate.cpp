@@ -54,7 +54,7 @@ Gate::Gate(Trial original, Replay replay, const ShrinkOptions& options)
 }
 
 bool Gate::is_spent() const {
-  return std::getenv("NOSHRINK") || steps_spent_ >= options_.most_steps || (options_.out_of_time && options_.out_of_time());
+  return steps_spent_ >= options_.most_steps || (options_.out_of_time && options_.out_of_time());
 }
 
 Gate::Tally Gate::tally_of(const Steps& steps) const {

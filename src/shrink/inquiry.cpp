@@ -38,17 +38,20 @@ void Inquiry::weigh_new_evidence() {
   std::erase_if(suspects_, [&](const Suspect& suspect) { return !fits(suspect.explanation, first); });
 }
 
-void Inquiry::round_up(std::vector<Explanation> explanations) {
+void Inquiry::round_up() {
   constexpr std::size_t most_suspects = 400;
   constexpr double least_share = 0.001;
+  suspects_.clear();
+  weigh_new_evidence();
+  const Route route = navigator_.route_of(gate_.best().steps, gate_.best().states);
+  std::vector<Explanation> explanations = explanations_of(navigator_, options_.visibility, route, gate_.best().signature.kind);
   double total = 0;
   std::ranges::stable_sort(explanations, std::greater{}, &Explanation::weight);
-  const NodeId start = navigator_.route_of(gate_.best().steps, gate_.best().states).front().from;
   for (Explanation& explanation : explanations) {
     if (suspects_.size() == most_suspects || explanation.weight < least_share * total) break;
     if (!fits(explanation, 0)) continue;
     total += explanation.weight;
-    std::optional<Steps> shortest = reasoner_.shortest(explanation, start, gate_.best().steps.size());
+    std::optional<Steps> shortest = reasoner_.shortest(explanation, route.front().from, gate_.best().steps.size());
     suspects_.push_back({std::move(explanation), std::move(shortest)});
   }
 }
@@ -121,24 +124,15 @@ std::vector<Steps> Inquiry::next_candidates() {
   return candidates;
 }
 
+// What was too unlikely to list beside the first suspects may be the likeliest once those are cleared.
 Task<> Inquiry::run() {
-  weigh_new_evidence();
-  const Route route = navigator_.route_of(gate_.best().steps, gate_.best().states);
-  if (suspects_.empty()) round_up(likely_explanations(navigator_, options_.visibility, route, gate_.best().signature.kind));
-  co_await question_suspects();
-  if (std::exchange(has_thought_of_pairs_, true)) co_return;
-  std::vector<Explanation> pairs = unlikely_explanations(navigator_.route_of(gate_.best().steps, gate_.best().states));
-  has_thought_of_pairs_ = !pairs.empty();
-  round_up(std::move(pairs));
-  co_await question_suspects();
-}
-
-Task<> Inquiry::question_suspects() {
-  while (!gate_.is_spent()) {
-    const std::vector<Steps> candidates = next_candidates();
-    if (candidates.empty()) break;
-    co_await gate_.try_candidates(candidates, true);
-    weigh_new_evidence();
+  for (std::size_t known = SIZE_MAX; known != gate_.trials().size() && !gate_.is_spent();) {
+    known = gate_.trials().size();
+    round_up();
+    for (auto candidates = next_candidates(); !candidates.empty() && !gate_.is_spent(); candidates = next_candidates()) {
+      co_await gate_.try_candidates(candidates, true);
+      weigh_new_evidence();
+    }
   }
 }
 

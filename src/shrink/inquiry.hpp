@@ -21,8 +21,7 @@ class Inquiry {
     std::optional<Steps> shortest;  // where that beats the best
   };
 
-  Task<> question_suspects();
-  void round_up(std::vector<Explanation> explanations);
+  void round_up();
   bool fits(const Explanation& explanation, std::size_t first_evidence);
   void weigh_new_evidence();
   std::vector<Steps> splitting_candidates();
@@ -36,7 +35,6 @@ class Inquiry {
   std::vector<std::pair<Route, bool>> evidence_;  // with whether it failed
   std::size_t trials_weighed_ = 0;
   std::vector<Suspect> suspects_;
-  bool has_thought_of_pairs_ = false;
 };
 
 }  // namespace misstep

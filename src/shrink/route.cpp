@@ -61,11 +61,8 @@ Route Navigator::route_of(std::span<const Step> steps, std::span<const StateId> 
 }
 
 Steps Navigator::steps_of(NodeId from, std::span<const Edge* const> path) {
-  Steps steps;
-  for (const Edge* edge : path) {
-    Step& step = steps.emplace_back(space_.step_of(std::exchange(from, edge->to), *edge));
-    if (edge->timer) step.delay += step.delay / 5;  // a timer may be a little late
-  }
+  Steps steps = space_.steps_of(from, path);
+  for (Step& step : steps) step.delay += step.delay / 5;  // a timer may be a little late
   return steps;
 }
 

@@ -33,6 +33,7 @@ class Suspects {
     add_chains(Explanation::Kind::chain, 0.4);
     add_chains(Explanation::Kind::run, 0.15);
     add_lacking();
+    add_pairs();
     if (visibility.delayed) add_wrong_targets(visibility);
     return std::move(all_);
   }
@@ -57,7 +58,7 @@ class Suspects {
       const double share = weight * (counted == target ? 1 : (is_item ? 2.0 : 0.5) / static_cast<double>(counts_.size()));
       // The threshold is most likely one, or just what was reached.
       for (std::uint32_t times = count; times > 0; times -= 1 + (times > 24 ? times / 8 : 0)) {
-        const double odds = counted == target || times == 1 ? 1 : times == count ? 0.1 : 0.1 / times;
+        const double odds = counted == target || times == 1 ? 1 : times == count && !is_item ? 0.3 : 0.2 / times;
         all_.push_back({Explanation::Kind::count, share * odds, target, counted, times, {}, {}});
       }
       std::uint32_t streak = 0;
@@ -75,6 +76,20 @@ class Suspects {
       items.insert(items.begin(), leg->edge.item);
       all_.push_back({.kind = kind, .weight = weight / static_cast<double>(std::max<std::size_t>(2, items.size())),
                       .target = item_filter(last_.item), .items = items});
+    }
+  }
+
+  // Two causes together; in a long sequence there are too many to think of.
+  void add_pairs() {
+    constexpr std::size_t most_steps = 40;
+    std::set<std::vector<ItemId>> pairs;
+    for (std::size_t first = 0; route_.size() <= most_steps && first + 2 < route_.size(); ++first) {
+      for (std::size_t second = first + 1; second + 1 < route_.size(); ++second) pairs.insert({route_[first].edge.item, route_[second].edge.item});
+    }
+    for (const std::vector<ItemId>& items : pairs) {
+      for (const Explanation::Kind kind : {Explanation::Kind::in_order, Explanation::Kind::all_of}) {
+        all_.push_back({.kind = kind, .weight = 0.1 / static_cast<double>(pairs.size()), .target = item_filter(last_.item), .items = items});
+      }
     }
   }
 
@@ -110,26 +125,8 @@ class Suspects {
 
 }  // namespace
 
-std::vector<Explanation> likely_explanations(Navigator& navigator, const Visibility& visibility, const Route& route, FaultKind kind) {
+std::vector<Explanation> explanations_of(Navigator& navigator, const Visibility& visibility, const Route& route, FaultKind kind) {
   return Suspects(navigator, route).list(visibility, kind);
-}
-
-std::vector<Explanation> unlikely_explanations(const Route& route) {
-  constexpr std::size_t most_steps = 40;
-  std::set<std::vector<ItemId>> pairs;
-  for (std::size_t first = 0; route.size() <= most_steps && first + 2 < route.size(); ++first) {
-    for (std::size_t second = first + 1; second + 1 < route.size(); ++second) {
-      pairs.insert({route[first].edge.item, route[second].edge.item});
-    }
-  }
-  std::vector<Explanation> all;
-  all.reserve(pairs.size());
-  for (const std::vector<ItemId>& items : pairs) {
-    for (const Explanation::Kind kind : {Explanation::Kind::in_order, Explanation::Kind::all_of}) {
- all.push_back({.kind = kind, .weight = 0.02 / static_cast<double>(pairs.size()), .target = item_filter(route.back().edge.item), .items = items});
-}
-  }
-  return all;
 }
 
 }  // namespace misstep

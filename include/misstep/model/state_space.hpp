@@ -71,6 +71,7 @@ class StateSpace {
 
   // The step that takes an edge: its call, or a wait of the timer's whole length.
   Step step_of(NodeId from, const Edge& edge) const;
+  Steps steps_of(NodeId from, std::span<const Edge* const> path) const;
 
  private:
   struct Node {
