@@ -7,7 +7,7 @@
 namespace misstep {
 namespace {
 
-constexpr std::uint16_t highest_target = 1280;
+constexpr std::uint16_t highest_target = 640;
 
 std::uint64_t neighbour_key(ItemId previous, ItemId item) {
   return mixed(mixed(2, index_of(previous)), index_of(item));
@@ -36,15 +36,16 @@ double fading(std::uint32_t tries) {
 
 // The nearer the target, the more each step is worth, so that a climb once begun is finished.
 double Experience::Ladder::gain(std::uint32_t done) const {
-  return done >= target ? 0 : worth * fading(false_starts / patience) / (target - done);
+  return done >= target ? 0 : worth * fading(setbacks / 16) / (target - done);
 }
 
 void Experience::Ladder::record(std::uint32_t done) {
-  if (done == 1 && false_starts < UINT16_MAX) ++false_starts;
+  // A climb that was left half-way counts against it, and so does each beginning where a guard may be in the way.
+  setbacks += done == (target + 1U) / 2 ? 4 : done == 1 && guarded ? 1 : 0;
   if (done < target) return;
   worth *= target < highest_target ? static_cast<float>(1 - prior::within_next_level) : 0;
   target = std::min<std::uint16_t>(highest_target, target * 2);
-  false_starts = 0;
+  setbacks = 0;
 }
 
 Experience::Experience(const Model& model, const Layout& layout, const Abilities& abilities, std::uint64_t seed)
@@ -82,8 +83,7 @@ void Experience::set_worths(std::uint64_t seed) {
                                                     : prior::count / moving;
     known.ladder.worth = static_cast<float>(abilities_.mix.repeat * repeats * prior::within_next_level);
     known.ladder.target = prior::first_level;
-    // Only a guard can make a repeat impossible; elsewhere a climb that was left off can always be made later.
-    known.ladder.patience = model_.variables.empty() ? 256 : 16;
+    known.ladder.guarded = !model_.variables.empty();
     // A little noise breaks ties, differently for each seed.
     const double noise = 1 + static_cast<double>(mixed(seed, index_of(id)) % 1024) / 1024 * 0.05;
     known.emphasis = static_cast<float>(noise * (item.accepts() ? abilities_.mix.valid : abilities_.mix.invalid) *

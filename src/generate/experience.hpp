@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "footprints.hpp"
@@ -34,15 +35,15 @@ class Experience {
 
   // All has been tried, so all is worth trying again, by other ways.
   void start_over(std::uint64_t seed);
-  // How many steps in one sequence the counts being tried call for.
-  std::size_t longest_useful_sequence() const { return 400 + 24 * highest_level_; }
+  // How many steps in one sequence the counts being tried call for. Each step is kept until its sequence ends.
+  std::size_t longest_useful_sequence() const { return std::min<std::size_t>(400 + 24 * highest_level_, 3000) + model_.states.size(); }
 
  private:
   // Progress toward doing something n times, for n = 5, 10, 20 and so on.
   struct Ladder {
     std::uint16_t target = 0;
-    std::uint16_t false_starts = 0;
-    std::uint16_t patience = 1;  // with false starts
+    bool guarded = false;
+    std::uint32_t setbacks = 0;
     float worth = 0;  // of reaching the target
 
     double gain(std::uint32_t done) const;
