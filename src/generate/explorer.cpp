@@ -17,7 +17,8 @@ bool is_time_to_wander(const Territory& territory) {
 }  // namespace
 
 Explorer::Explorer(Territory& territory, Duration time_left)
-    : Walker(territory, time_left), shadows_(territory.hidden_targets, territory.abilities.visibility) {
+    : Walker(territory, time_left), shadows_(territory.hidden_targets, territory.abilities.visibility),
+ most_steps_(static_cast<std::size_t>(territory.explored_steps / 2) + 150 + territory.model.states.size()) {
   if (!is_time_to_wander(territory)) return;
   wandering_ = 2 + territory.dice.below(std::size_t{8} << territory.dice.below(5));
   if (territory.dice.chance(0.7)) leave_out_some_events();
@@ -29,7 +30,7 @@ std::optional<Step> Explorer::next(const Situation& situation) {
     shadows_.clear();
   }
   if (ahead_.empty() || !may_take(node(), *ahead_.back())) {
-    if (steps_ >= territory_.experience.longest_useful_sequence()) return std::nullopt;
+    if (steps_ >= std::min(most_steps_, territory_.experience.longest_useful_sequence())) return std::nullopt;
     ahead_ = choose();
     std::ranges::reverse(ahead_);
   }

@@ -18,6 +18,7 @@ class Explorer final : public Walker {
 
   Footprints footprints_;
   Shadows shadows_;
+  std::size_t most_steps_;  // probes start only between sequences, so none may take up much of the run
   Path ahead_;  // the next edge is last
   std::size_t steps_ = 0;
   std::size_t wandering_ = 0;  // steps still to be taken at random
