@@ -28,11 +28,12 @@ boost::asio::io_context& AsioLoop::context() {
 void AsioLoop::on_interrupt(std::function<void()> handler) {
   parts_->signals.add(SIGINT);
   parts_->signals.add(SIGTERM);
-  parts_->signals.async_wait([this, handler = std::move(handler)](const boost::system::error_code& error, int) {
-    if (error) return;
-    parts_->signals.clear();
-    handler();
-  });
+  parts_->signals.async_wait(
+      [this, handler = std::move(handler)](const boost::system::error_code& error, int) {
+        if (error) return;
+        parts_->signals.clear();
+        handler();
+      });
 }
 
 void AsioLoop::turn() {

@@ -6,16 +6,19 @@ namespace misstep {
 namespace {
 
 // Removing is safe to repeat, so a lost reply is asked for again, and an outage is waited out.
-Task<bool> remove_with(Surroundings& shared, Conversation& conversation, const RequestSpec& spec, const Errand& errand) {
+Task<bool> remove_with(Surroundings& shared, Conversation& conversation, const RequestSpec& spec,
+                       const Errand& errand) {
   using namespace std::chrono_literals;
   constexpr int most_losses = 6;
   Duration pause = 25ms;
   for (int losses = 0; losses < most_losses; pause = std::min<Duration>(pause * 2, 1s)) {
     const Answer answer = co_await conversation.ask({&spec, 1}, errand);
     if (answer.snag == Answer::Snag::none && answer.told != Told::unknown) {
-      const bool already_gone = answer.told == Told::refused && (losses > 0 || answer.status == 404 || answer.status == 410);
+      const bool already_gone =
+          answer.told == Told::refused && (losses > 0 || answer.status == 404 || answer.status == 410);
       if (answer.told == Told::accepted || already_gone) co_return true;
-      spdlog::debug("{} was told as {}, status {}", to_text(errand.role), to_text(answer.told), answer.status);
+      spdlog::debug("{} was told as {}, status {}", to_text(errand.role), to_text(answer.told),
+                    answer.status);
       co_return false;
     }
     if (answer.fate == Fate::unusable || answer.snag == Answer::Snag::stuck) break;
@@ -25,12 +28,17 @@ Task<bool> remove_with(Surroundings& shared, Conversation& conversation, const R
   co_return false;
 }
 
-Task<bool> remove_all(Surroundings& shared, Conversation& conversation, Role role, Belongings& belongings, Identity* entity) {
+Task<bool> remove_all(Surroundings& shared, Conversation& conversation, Role role, Belongings& belongings,
+                      Identity* entity) {
   Identity& owner = entity != nullptr ? *entity : belongings.sequence;
   const Errand errand{.role = role,
-                      .context = {.config = &shared.config, .login = &shared.login.kept, .sequence = &belongings.sequence,
-                                  .entity = entity, .nonce = shared.fresh_nonce()},
-                      .keeps = &owner.kept, .stop = &shared.patience};
+                      .context = {.config = &shared.config,
+                                  .login = &shared.login.kept,
+                                  .sequence = &belongings.sequence,
+                                  .entity = entity,
+                                  .nonce = shared.fresh_nonce()},
+                      .keeps = &owner.kept,
+                      .stop = &shared.patience};
   bool gone = true;
   for (const RequestSpec& spec : role == Role::cleanup ? shared.config.cleanup : shared.config.teardown) {
     try {
@@ -53,7 +61,7 @@ Task<bool> clean_up_after(Surroundings& surroundings, Conversation& conversation
     if (!co_await remove_all(surroundings, conversation, Role::cleanup, belongings, &entity)) gone = false;
   }
   const bool torn_down = co_await remove_all(surroundings, conversation, Role::teardown, belongings, nullptr);
-  co_return gone && torn_down;
+  co_return gone&& torn_down;
 }
 
 }  // namespace misstep

@@ -20,7 +20,9 @@ class Sending {
       if (awaiter_) awaiter_.resume();
     };
     if (manner != nullptr && manner->gate != nullptr) {
-      const auto ready = [manner](Driver::Release release) { manner->gate->arrive(manner->call, std::move(release)); };
+      const auto ready = [manner](Driver::Release release) {
+        manner->gate->arrive(manner->call, std::move(release));
+      };
       driver.send_held(request, ready, std::move(done));
     } else if (manner != nullptr && manner->how_broken != nullptr) {
       driver.send_broken(request, *manner->how_broken, std::move(done));
@@ -47,7 +49,8 @@ std::optional<Duration> retry_after(const Reply& reply) {
   return std::min<Duration>(parse_duration(*header + "s").value_or(1s), 5min);  // a date counts as a second
 }
 
-// A reply that an expression cannot be evaluated on lacks the value, like one in which its path leads nowhere.
+// A reply that an expression cannot be evaluated on lacks the value, like one in which its path leads
+// nowhere.
 Value value_or_null(const Expression& expression, const Scope& scope, bool has_worked) try {
   return expression.evaluate(scope);
 } catch (const InputError&) {
@@ -72,13 +75,14 @@ Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
 
 }  // namespace
 
-Conversation::Conversation(Surroundings& surroundings, bool is_login)
-    : surroundings_(surroundings), first_session_(is_login ? index_of(login_session) : surroundings.last_session + 1) {
-  if (!is_login) surroundings.last_session += surroundings.config.actors.size();
+Conversation::Conversation(Surroundings& surroundings, bool for_login)
+    : surroundings_(surroundings),
+      first_session_(for_login ? index_of(login_session) : surroundings.last_session + 1) {
+  if (!for_login) surroundings.last_session += surroundings.config.actors.size();
 }
 
 Conversation::~Conversation() {
-  if (first_session_ == index_of(login_session)) return;
+  if (is_login()) return;
   for (std::size_t actor = 0; actor < surroundings_.config.actors.size(); ++actor) {
     surroundings_.drivers.target->end_session(static_cast<SessionId>(first_session_ + actor));
   }
@@ -124,7 +128,7 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
     const std::optional<Duration> asked_pause = reply.status >= 400 ? retry_after(reply) : std::nullopt;
     const bool finished = take_reply(errand, std::move(request), std::move(reply), answer);
     if (answer.told == Told::expired) {
-      if (errand.role == Role::login || shared.config.login.empty() || ++logins > most_logins) {
+      if (is_login() || shared.config.login.empty() || ++logins > most_logins) {
         co_return snagged(answer, Answer::Snag::not_sent, "the target does not accept the login");
       }
       const std::string problem = co_await log_in(shared, generation, *errand.stop);
@@ -150,13 +154,14 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
 }
 
 Channel Conversation::channel_of(const RequestSpec& spec, const Errand& errand) const {
-  if (first_session_ == index_of(login_session)) return {login_session, 0};
+  if (is_login()) return {login_session, 0};
   return {static_cast<SessionId>(first_session_ + spec.via), errand.lane};
 }
 
 bool Conversation::needs_opening(const RequestSpec& spec, const Errand& errand) const {
   const Config& config = surroundings_.config;
-  return config.endpoint.is_socket() && (config.greeting || !config.connect.empty() || config.connection_scope) &&
+  return config.endpoint.is_socket() &&
+         (config.greeting || !config.connect.empty() || config.connection_scope) &&
          errand.role != Role::connect && spec.command.empty() && !spec.close &&
          !surroundings_.drivers.target->is_open(channel_of(spec, errand));
 }
@@ -169,7 +174,8 @@ Task<std::optional<Answer>> Conversation::open(const RequestSpec& spec, const Er
     opened_.push_back(channel);
   } else if (config.connection_scope && errand.role != Role::cleanup && errand.role != Role::teardown) {
     const Instant now = surroundings_.loop.now();
-    const Reply closed{.fate = Fate::closed, .problem = "the connection is closed", .sent = now, .received = now};
+    const Reply closed{
+        .fate = Fate::closed, .problem = "the connection is closed", .sent = now, .received = now};
     const Told told = tell(ReplyScope(spec, errand.context, closed));
     Answer answer{.told = told, .fate = Fate::closed, .spec = &spec, .sent = now, .received = now};
     answer.reads.resize(spec.reads.size());
@@ -178,8 +184,12 @@ Task<std::optional<Answer>> Conversation::open(const RequestSpec& spec, const Er
   }
 
   std::vector<Exchange> evidence;
-  const Errand opening{.role = Role::connect, .context = errand.context, .keeps = errand.keeps, .stop = errand.stop,
-                       .evidence = &evidence, .lane = errand.lane};
+  const Errand opening{.role = Role::connect,
+                       .context = errand.context,
+                       .keeps = errand.keeps,
+                       .stop = errand.stop,
+                       .evidence = &evidence,
+                       .lane = errand.lane};
   std::vector<RequestSpec> requests = config.connect;
   if (config.greeting) requests.insert(requests.begin(), *config.greeting);
   for (RequestSpec& request : requests) {
@@ -242,10 +252,14 @@ void Conversation::keep_from(const ReplyScope& scope, const Errand& errand, Answ
     if (!value.is_null()) {
       shared.things_that_worked.insert(identity);
       if (errand.role == Role::login) shared.secrets.add(value);
-      if (errand.keeps != nullptr) (*errand.keeps)[keep.name] = std::move(value);
+      if (errand.keeps == nullptr) continue;
+      Value& kept = (*errand.keeps)[keep.name];
+      if (errand.role == Role::event) shared.renewals.note(keep, kept, value);
+      kept = std::move(value);
       continue;
     }
-    answer = snagged(answer, Answer::Snag::lacks_keep, fmt::format("'{}' finds nothing in the reply", keep.value.text()));
+    answer = snagged(answer, Answer::Snag::lacks_keep,
+                     fmt::format("'{}' finds nothing in the reply", keep.value.text()));
     if (shared.things_that_worked.contains(identity)) continue;
     // A login's reply holds a token that is not yet known as one.
     throw InputError(keep.value.location(), answer.problem,
@@ -270,10 +284,14 @@ Task<std::string> Conversation::log_in(Surroundings& surroundings, std::uint64_t
   const std::unique_ptr<Login, decltype(finish)> guard(&login, finish);
   const Identity identity = surroundings.fresh_identity();
   std::vector<Exchange> evidence;
-  const Errand errand{
-      .role = Role::login,
-      .context = {.config = &surroundings.config, .login = &login.kept, .sequence = &identity, .nonce = surroundings.fresh_nonce()},
-      .keeps = &login.kept, .stop = &stop, .evidence = &evidence};
+  const Errand errand{.role = Role::login,
+                      .context = {.config = &surroundings.config,
+                                  .login = &login.kept,
+                                  .sequence = &identity,
+                                  .nonce = surroundings.fresh_nonce()},
+                      .keeps = &login.kept,
+                      .stop = &stop,
+                      .evidence = &evidence};
   Conversation conversation(surroundings, true);
   const Answer answer = co_await conversation.ask(surroundings.config.login, errand);
   if (answer.is(Told::accepted)) {
@@ -281,14 +299,19 @@ Task<std::string> Conversation::log_in(Surroundings& surroundings, std::uint64_t
     spdlog::debug("logged in");
     co_return "";
   }
-  const bool turned_down = answer.told == Told::refused || answer.told == Told::expired || answer.told == Told::unmatched;
-  if (turned_down && login.generation == 0) throw never_accepted(surroundings, answer, evidence.back());
-  co_return fmt::format("logging in failed: {}", answer.problem.empty() ? to_text(answer.told) : answer.problem);
+  const bool turned_down =
+      answer.told == Told::refused || answer.told == Told::expired || answer.told == Told::unmatched;
+  // There is no evidence where the connection could not be opened.
+  if (turned_down && login.generation == 0 && !evidence.empty())
+    throw never_accepted(surroundings, answer, evidence.back());
+  co_return fmt::format("logging in failed: {}",
+                        answer.problem.empty() ? to_text(answer.told) : answer.problem);
 }
 
 InputError never_accepted(const Surroundings& surroundings, const Answer& answer, const Exchange& exchange) {
   return {answer.spec->location,
-          fmt::format("the target does not accept '{}': its reply counts as {}", to_text(exchange.role), to_text(answer.told)),
+          fmt::format("the target does not accept '{}': its reply counts as {}", to_text(exchange.role),
+                      to_text(answer.told)),
           fmt::format("the request was:\n{}\nand the reply:\n{}", surroundings.secrets.show(exchange.request),
                       surroundings.secrets.show(exchange.reply))};
 }

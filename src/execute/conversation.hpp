@@ -51,7 +51,7 @@ struct Answer {
 // where the target says that nothing was done.
 class Conversation {
  public:
-  explicit Conversation(Surroundings& surroundings, bool is_login = false);
+  explicit Conversation(Surroundings& surroundings, bool for_login = false);
   Conversation(const Conversation&) = delete;
   Conversation& operator=(const Conversation&) = delete;
   ~Conversation();
@@ -63,6 +63,7 @@ class Conversation {
   static Task<std::string> log_in(Surroundings& surroundings, std::uint64_t generation, Stop& stop);
 
  private:
+  bool is_login() const { return first_session_ == index_of(login_session); }
   Task<Answer> ask_one(const RequestSpec& spec, const Errand& errand, bool is_last);
   Task<std::optional<Answer>> open(const RequestSpec& spec, const Errand& errand);
   Channel channel_of(const RequestSpec& spec, const Errand& errand) const;

@@ -12,9 +12,16 @@
 namespace misstep {
 
 Surroundings::Surroundings(Loop& its_loop, const Config& its_config, Drivers its_drivers)
-    : loop(its_loop), config(its_config), model(*its_config.model), drivers(its_drivers), link(its_loop, its_config.rate),
-      secrets(its_config), login{Kept(its_config.kept_names.size()), 0, false, Signal(its_loop)},
-      pool(its_loop, its_config.pool), patience(its_loop),
+    : loop(its_loop),
+      config(its_config),
+      model(*its_config.model),
+      drivers(its_drivers),
+      link(its_loop, its_config.rate),
+      secrets(its_config),
+      login{Kept(its_config.kept_names.size()), 0, false, Signal(its_loop)},
+      pool(its_loop, its_config.pool),
+      renewals(its_config),
+      patience(its_loop),
       model_has_skips(std::ranges::count(model.transitions, Effect::skip, &Transition::effect) > 0),
       model_has_unclear(std::ranges::count(model.transitions, Effect::unclear, &Transition::effect) > 0),
       reads_that_worked(its_config.read_count) {
@@ -61,8 +68,13 @@ Task<std::map<std::string, double>> Executor::read_gauges(std::vector<Exchange>&
   if (!co_await is_logged_in(shared)) co_return values;
   Identity identity = shared.fresh_identity();
   const Errand errand{.role = Role::gauges,
-                      .context = {.config = &shared.config, .login = &shared.login.kept, .sequence = &identity, .nonce = shared.fresh_nonce()},
-                      .keeps = &identity.kept, .stop = &shared.patience, .evidence = &evidence};
+                      .context = {.config = &shared.config,
+                                  .login = &shared.login.kept,
+                                  .sequence = &identity,
+                                  .nonce = shared.fresh_nonce()},
+                      .keeps = &identity.kept,
+                      .stop = &shared.patience,
+                      .evidence = &evidence};
   Conversation conversation(shared);
   for (const RequestSpec& spec : shared.config.gauges) {
     const Answer answer = co_await conversation.ask({&spec, 1}, errand);
@@ -73,9 +85,11 @@ Task<std::map<std::string, double>> Executor::read_gauges(std::vector<Exchange>&
     shared.things_that_worked.insert(&spec);
     for (std::size_t i = 0; i < spec.reads.size(); ++i) {
       const Read& read = spec.reads[i];
-      if (const auto number = parse_json(to_text(answer.reads[i])).value_or(Value()).number()) values[read.name] = *number;
+      if (const auto number = parse_json(to_text(answer.reads[i])).value_or(Value()).number())
+        values[read.name] = *number;
       if (shared.reads_that_worked[read.number]) continue;
-      throw InputError(read.value.location(), fmt::format("'{}' finds nothing in the reply", read.value.text()),
+      throw InputError(read.value.location(),
+                       fmt::format("'{}' finds nothing in the reply", read.value.text()),
                        "the reply was:\n" + shared.secrets.show(evidence.back().reply));
     }
   }

@@ -29,6 +29,11 @@ Task<bool> Link::wait_for_turn(Stop& stop) {
   }
 }
 
+Instant Link::turn_for(std::size_t requests) const {
+  return std::max({loop_.now(), next_turn_, paused_until_}) +
+         std::max(interval_, penalty_) * (static_cast<int>(requests) - 1);
+}
+
 void Link::note(const Reply& reply, Told told) {
   if (reply.fate != Fate::not_sent) ++requests_;
   if (reply.fate == Fate::broken_off) return;
@@ -62,9 +67,10 @@ void Link::note_silence(const Reply& reply) {
   if (is_down() || (!unreachable && silences_in_a_row_ < silences_in_an_outage)) return;
   if (outages_.size() == most_outages_listed) outages_.erase(outages_.begin());
   ++disruptions_;
-  outages_.push_back({first_silence_, std::nullopt, timestamp_now(),
-                      reply.fate == Fate::answered ? fmt::format("it answers {}", reply.status) : reply.problem,
- reply.fate == Fate::unusable});
+  outages_.push_back(
+      {first_silence_, std::nullopt, timestamp_now(),
+       reply.fate == Fate::answered ? fmt::format("it answers {}", reply.status) : reply.problem,
+       reply.fate == Fate::unusable});
   spdlog::warn("the target is down: {}", outages_.back().cause);
 }
 

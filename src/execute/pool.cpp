@@ -11,8 +11,9 @@ Pool::Pool(Loop& loop, const std::vector<std::string>& names) : loop_(loop), ret
 Task<std::vector<std::string>> Pool::borrow(std::size_t count, const Stop& stop) {
   std::vector<std::string> names;
   while (!stop.requested() && names.empty()) {
-    const Instant ready =
-        free_.size() < count ? Instant::max() : std::next(free_.begin(), static_cast<std::ptrdiff_t>(count) - 1)->first;
+    const Instant ready = free_.size() < count
+                              ? Instant::max()
+                              : std::next(free_.begin(), static_cast<std::ptrdiff_t>(count) - 1)->first;
     if (ready > loop_.now()) {
       co_await returned_.wait(std::min(ready, loop_.now() + std::chrono::milliseconds(200)));
       continue;

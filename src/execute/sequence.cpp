@@ -15,7 +15,8 @@ std::vector<StateId> states_of(const Situation& situation, const Step& step) {
   const EntityId entity = step.calls.empty() ? EntityId{} : step.calls.front().entity;
   std::vector<StateId> states;
   for (const Configuration* configuration : situation.configurations) {
-    if (std::ranges::count(states, configuration->states[entity]) == 0) states.push_back(configuration->states[entity]);
+    if (std::ranges::count(states, configuration->states[entity]) == 0)
+      states.push_back(configuration->states[entity]);
   }
   return states;
 }
@@ -23,8 +24,13 @@ std::vector<StateId> states_of(const Situation& situation, const Step& step) {
 }  // namespace
 
 Sequence::Sequence(Surroundings& surroundings, StepSource& source, SequenceOptions options)
-    : shared_(surroundings), config_(surroundings.config), model_(surroundings.model), source_(source),
-      options_(std::move(options)), conversation_(surroundings), disruptions_(surroundings.link.disruptions()),
+    : shared_(surroundings),
+      config_(surroundings.config),
+      model_(surroundings.model),
+      source_(source),
+      options_(std::move(options)),
+      conversation_(surroundings),
+      disruptions_(surroundings.link.disruptions()),
       restarts_(surroundings.link.restarts()) {
   if (options_.stop == nullptr) options_.stop = &surroundings.patience;
 }
@@ -56,7 +62,8 @@ Task<> Sequence::prepare() {
   belongings_.sequence = shared_.fresh_identity();
   belongings_.sequence.pooled = pooled.front();
   for (std::string& name : pooled) {
-    Identity& entity = belongings_.entities.emplace_back(belongings_.entities.empty() ? belongings_.sequence : shared_.fresh_identity());
+    Identity& entity = belongings_.entities.emplace_back(
+        belongings_.entities.empty() ? belongings_.sequence : shared_.fresh_identity());
     entity.pooled = std::move(name);
   }
   disruptions_ = shared_.link.disruptions();
@@ -66,15 +73,21 @@ Task<> Sequence::prepare() {
     if (!is_over()) co_await make(config_.create, Role::create, entity);
   }
   created_ = shared_.loop.now();
-  const Timing timing{config_.clock.speed, config_.clock.slack, config_.settle, !config_.clock.advance.empty()};
+  const Timing timing{config_.clock.speed, config_.clock.slack, config_.settle,
+                      !config_.clock.advance.empty()};
   oracle_.emplace(model_, timing, began, created_);
 }
 
 Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
   const Errand errand{.role = role,
-                      .context = {.config = &config_, .login = &shared_.login.kept, .sequence = &belongings_.sequence,
-                                  .entity = role == Role::create ? &identity : nullptr, .nonce = shared_.fresh_nonce()},
-                      .keeps = &identity.kept, .stop = options_.stop, .evidence = &trace_.preparation};
+                      .context = {.config = &config_,
+                                  .login = &shared_.login.kept,
+                                  .sequence = &belongings_.sequence,
+                                  .entity = role == Role::create ? &identity : nullptr,
+                                  .nonce = shared_.fresh_nonce()},
+                      .keeps = &identity.kept,
+                      .stop = options_.stop,
+                      .evidence = &trace_.preparation};
   const Answer answer = co_await conversation_.ask(requests, errand);
   if (answer.is(Told::accepted)) {
     shared_.things_that_worked.insert(&requests);
@@ -82,12 +95,14 @@ Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
     co_return;
   }
   if (answer.snag == Answer::Snag::stopped) co_return end(Ending::stopped);
-  if ((answer.is(Told::refused) || answer.is(Told::unmatched)) && !shared_.things_that_worked.contains(&requests)) {
+  if ((answer.is(Told::refused) || answer.is(Told::unmatched)) &&
+      !shared_.things_that_worked.contains(&requests)) {
     throw never_accepted(shared_, answer, trace_.preparation.back());
   }
-  end(Ending::inconclusive,
-      !answer.problem.empty() ? answer.problem
-                              : fmt::format("'{}' got status {}, which counts as {}", to_text(role), answer.status, to_text(answer.told)));
+  end(Ending::inconclusive, !answer.problem.empty()
+                                ? answer.problem
+                                : fmt::format("'{}' got status {}, which counts as {}", to_text(role),
+                                              answer.status, to_text(answer.told)));
 }
 
 Task<> Sequence::take_steps() {
@@ -97,7 +112,8 @@ Task<> Sequence::take_steps() {
   oracle_->describe(shared_.loop.now(), situation);
   for (int declined = 0; !is_over() && declined < most_declined_in_a_row;) {
     if (options_.stop->requested()) co_return end(Ending::stopped);
-    if (shared_.link.disruptions() != disruptions_) co_return end(Ending::inconclusive, "the target was down meanwhile");
+    if (shared_.link.disruptions() != disruptions_)
+      co_return end(Ending::inconclusive, "the target was down meanwhile");
     std::optional<Step> step = source_.next(situation);
     if (!step) break;
     believed_ = *situation.configurations.front();
@@ -114,14 +130,17 @@ Task<> Sequence::take_steps() {
       if (sent && kind == Step::Kind::wait) co_await wait(record().step.delay);
     } catch (const Unsendable& error) {
       if (calls.empty()) throw;
-      if (shared_.unsendable_events.insert(calls.front().event).second) spdlog::warn("not sent: {}", error.what());
-      if (!record().exchanges.empty()) co_return end(Ending::inconclusive, "a part of a step could not be sent");
+      if (shared_.unsendable_events.insert(calls.front().event).second)
+        spdlog::warn("not sent: {}", error.what());
+      if (!record().exchanges.empty())
+        co_return end(Ending::inconclusive, "a part of a step could not be sent");
       sent = false;
     }
     if (!sent) {
       const bool goes_on = source_.declined(record().step);
       trace_.records.pop_back();
-      if (!goes_on) co_return end(Ending::inconclusive, "a step could land on `skip`, or lacks a value to send");
+      if (!goes_on)
+        co_return end(Ending::inconclusive, "a step could land on `skip`, or lacks a value to send");
       ++declined;
       continue;
     }
@@ -143,9 +162,14 @@ Task<> Sequence::take_steps() {
 }
 
 bool Sequence::may_send(std::span<const Call> calls) const {
+  for (const Call& call : calls) {
+    for (const RequestSpec& spec : config_.events[call.event].requests) {
+      if (needs_doubted_value(spec, call.entity)) return false;
+    }
+  }
   if (!shared_.model_has_skips || !options_.judge || calls.empty()) return true;
-  const Instant now = shared_.loop.now();
-  return !oracle_->may_land_on(Effect::skip, calls, now, now + 50ms + 4 * shared_.link.usual_latency());
+  const Instant arrived = shared_.link.turn_for(calls.size()) + 50ms + 4 * shared_.link.usual_latency();
+  return !oracle_->may_land_on(Effect::skip, calls, shared_.loop.now(), arrived);
 }
 
 void Sequence::open_record(Step step, const Situation& situation) {
@@ -165,9 +189,10 @@ void Sequence::open_record(Step step, const Situation& situation) {
 Task<> Sequence::finish() {
   if (belongings_.entities.empty()) co_return;
   // An entity that was named but never asked for needs no cleaning up.
-  const bool touched = !trace_.records.empty() || std::ranges::any_of(trace_.preparation, [](const Exchange& exchange) {
-    return exchange.reply.fate != Fate::not_sent && exchange.reply.fate != Fate::unusable;
-  });
+  const bool touched =
+      !trace_.records.empty() || std::ranges::any_of(trace_.preparation, [](const Exchange& exchange) {
+        return exchange.reply.fate != Fate::not_sent && exchange.reply.fate != Fate::unusable;
+      });
   bool cleaned = true;
   if (touched) cleaned = co_await clean_up_after(shared_, conversation_, belongings_);
   if (shared_.ledger != nullptr) shared_.ledger->release(belongings_, cleaned);
@@ -193,7 +218,8 @@ void Sequence::note_outage() {
   const auto last = std::find_if(trace_.records.rbegin(), trace_.records.rend(), reached_target);
   if (last == trace_.records.rend() || died - last->ended > 1s) return;
   trace_.records.erase(last.base(), trace_.records.end());
-  trace_.suspicion = {failure_here(FaultKind::no_reply, "the target stays up", "it went down: " + link.outages().back().cause),
+  trace_.suspicion = {failure_here(FaultKind::no_reply, "the target stays up",
+                                   "it went down: " + link.outages().back().cause),
                       trace_.records.size(), true};
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "conversation.hpp"
 #include "misstep/oracle/oracle.hpp"
 
 namespace misstep {
 
-// One sequence, from making its entities to cleaning them up. Its parts are in three files:
-// sequence.cpp (its life), sequence_steps.cpp (sending) and sequence_verdicts.cpp (judging).
+// One sequence, from making its entities to cleaning them up. Its parts are in four files: sequence.cpp (its
+// life), sequence_steps.cpp (sending), sequence_verdicts.cpp (judging) and sequence_doubts.cpp (kept values
+// gone stale).
 class Sequence {
  public:
   Sequence(Surroundings& surroundings, StepSource& source, SequenceOptions options);
@@ -39,7 +41,10 @@ class Sequence {
   Task<> observe_with(const RequestSpec& spec, EntityId entity);
   Errand errand_for(Role role, EntityId entity, const Call* call = nullptr);
 
-  void judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool may_echo = false);
+  void judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry = false);
+  bool lost_to_renewal(std::span<const Call> calls, std::span<const Answer> answers) const;
+  void doubt_keeps_of(const Call& call);
+  bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
   bool has_verdict_or_ends(const Answer& answer, const Call* call);
   Reading reading_of(const Answer& answer) const;
   void judge_read(const Answer& answer, EntityId entity);
@@ -48,7 +53,8 @@ class Sequence {
   void conclude(Verdict verdict);
   void expect_working_reads(const Answer& answer, bool output_matters) const;
   void lose_connection(const Answer& answer);
-  Failure failure_here(FaultKind kind, std::string expected, std::string actual, const Call* call = nullptr) const;
+  Failure failure_here(FaultKind kind, std::string expected, std::string actual,
+                       const Call* call = nullptr) const;
   void blame_step(Failure& failure, bool from_read) const;
   void fail(Failure failure);
   void suspect(Failure failure);
@@ -75,7 +81,8 @@ class Sequence {
   std::uint64_t restarts_;
   bool waited_ = false;
   bool left_call_in_air_ = false;
-  Duration elapsed_{};  // on the test clock
+  std::set<std::pair<EntityId, KeptId>> doubted_;  // the target may have replaced these kept values, unseen
+  Duration elapsed_{};                             // on the test clock
   Duration latency_{};
   std::optional<std::pair<Call, std::uint64_t>> broken_call_;  // of the step before, with its nonce
 };

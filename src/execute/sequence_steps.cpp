@@ -17,10 +17,18 @@ constexpr unsigned first_racing_lane = 2;
 Errand Sequence::errand_for(Role role, EntityId entity, const Call* call) {
   Identity& identity = belongings_.entities[index_of(entity)];
   return {.role = role,
-          .context = {.config = &config_, .login = &shared_.login.kept, .sequence = &belongings_.sequence,
-                      .entity = &identity, .entity_id = entity, .configuration = &believed_, .call = call,
-                      .nonce = shared_.fresh_nonce(), .elapsed = elapsed_},
-          .keeps = &identity.kept, .stop = options_.stop, .evidence = &record().exchanges};
+          .context = {.config = &config_,
+                      .login = &shared_.login.kept,
+                      .sequence = &belongings_.sequence,
+                      .entity = &identity,
+                      .entity_id = entity,
+                      .configuration = &believed_,
+                      .call = call,
+                      .nonce = shared_.fresh_nonce(),
+                      .elapsed = elapsed_},
+          .keeps = &identity.kept,
+          .stop = options_.stop,
+          .evidence = &record().exchanges};
 }
 
 Task<> Sequence::send_call(const Call& call) {
@@ -31,14 +39,16 @@ Task<> Sequence::send_call(const Call& call) {
   broken_call_.reset();
 
   Answer answer = co_await conversation_.ask(requests, errand);
-  if (answer.snag == Answer::Snag::none && answer.told != Told::unknown) latency_ = answer.received - answer.sent;
-  // Nothing tells when the target has seen such a request, and a request on another connection could overtake it.
-  if (answer.is(Told::accepted) && (answer.spec->close || answer.spec->replies == 0) && !config_.connection_scope) {
+  if (answer.snag == Answer::Snag::none && answer.told != Told::unknown)
+    latency_ = answer.received - answer.sent;
+  // Nothing tells when the target has seen such a request, and a request on another connection could overtake
+  // it.
+  if (answer.is(Told::accepted) && (answer.spec->close || answer.spec->replies == 0) &&
+      !config_.connection_scope) {
     co_await sleep_for(config_.clock.slack, false);
     answer.received = shared_.loop.now();
   }
-  const auto uses_nonce = [](const RequestSpec& spec) { return spec.uses("nonce"); };
-  judge_calls({&call, 1}, {&answer, 1}, is_retry && std::ranges::any_of(requests, uses_nonce));
+  judge_calls({&call, 1}, {&answer, 1}, is_retry);
 }
 
 Task<> Sequence::send_race(std::span<const Call> calls) {
@@ -48,7 +58,8 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   for (const Call& call : calls) {
     // An actor's first call goes on its own connection, and any other on a spare one.
     const auto actor_of = [&](const Call& each) { return config_.events[each.event].requests.back().via; };
-    const auto earlier = static_cast<unsigned>(std::ranges::count(calls.first(errands.size()), actor_of(call), actor_of));
+    const auto earlier =
+        static_cast<unsigned>(std::ranges::count(calls.first(errands.size()), actor_of(call), actor_of));
     Errand& errand = errands.emplace_back(errand_for(Role::event, call.entity, &call));
     errand.call = errands.size() - 1;
     errand.lane = earlier == 0 ? 0 : first_racing_lane + earlier - 1;
@@ -56,9 +67,20 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   }
   std::vector<Answer> answers(calls.size());
   std::vector<Task<>> runners;
-  for (std::size_t i = 0; i < calls.size(); ++i) runners.push_back(send_runner(calls[i], errands[i], answers[i]));
+  for (std::size_t i = 0; i < calls.size(); ++i)
+    runners.push_back(send_runner(calls[i], errands[i], answers[i]));
   co_await when_all(std::move(runners));
+  if (lost_to_renewal(calls, answers))
+    end(Ending::inconclusive, "a call of a race replaced a value that another had sent");
   judge_calls(calls, answers);
+  // Replies need not come in the order of their effects, so the value that was kept last may not be the
+  // latest.
+  const auto keeps = [](const Answer& answer) {
+    return answer.is(Told::accepted) && !answer.spec->keeps.empty();
+  };
+  for (std::size_t i = 0; i < calls.size() && std::ranges::count_if(answers, keeps) > 1; ++i) {
+    if (keeps(answers[i])) doubt_keeps_of(calls[i]);
+  }
 }
 
 Task<> Sequence::send_runner(const Call& call, const Errand& errand, Answer& answer) {
@@ -78,7 +100,8 @@ Task<> Sequence::send_interrupted(const Call& call) {
   bool under_way = false;
   std::vector<Task<>> tasks;
   if (step.interrupt == Interrupt::restart) {
-    if (config_.restart.empty()) throw InputError({}, "a step restarts the target, but the config has no 'restart'");
+    if (config_.restart.empty())
+      throw InputError({}, "a step restarts the target, but the config has no 'restart'");
     errand.on_sent = [&] {
       under_way = true;
       sent.notify();
@@ -88,17 +111,22 @@ Task<> Sequence::send_interrupted(const Call& call) {
     errand.how_broken = &how;
   }
   Answer answer;
-  const auto ask = [](Sequence& self, const Call& its_call, const Errand& its_errand, Answer& result) -> Task<> {
+  const auto ask = [](Sequence& self, const Call& its_call, const Errand& its_errand,
+                      Answer& result) -> Task<> {
     result = co_await self.conversation_.ask(self.config_.events[its_call.event].requests, its_errand);
   };
   tasks.push_back(ask(*this, call, errand, answer));
   co_await when_all(std::move(tasks));
 
-  // A target may well answer half a request, or one that it dies in, with a complaint that says nothing of the model.
+  // A target may well answer half a request, or one that it dies in, with a complaint that says nothing of
+  // the model.
   const bool whole = step.interrupt == Interrupt::abandoned || answer.told == Told::accepted;
   if (answer.snag == Answer::Snag::none && (!whole || answer.told == Told::unknown)) {
-    const bool stalled_verdict = step.interrupt == Interrupt::stalled && answer.told == Told::refused && answer.status != 400;
-    if (!stalled_verdict) answer = {.fate = Fate::broken_off, .spec = answer.spec, .sent = answer.sent, .received = answer.received};
+    const bool stalled_verdict =
+        step.interrupt == Interrupt::stalled && answer.told == Told::refused && answer.status != 400;
+    if (!stalled_verdict)
+      answer = {
+          .fate = Fate::broken_off, .spec = answer.spec, .sent = answer.sent, .received = answer.received};
   }
   broken_call_.reset();
   judge_calls({&call, 1}, {&answer, 1});
@@ -193,6 +221,7 @@ Task<> Sequence::observe_unjudged() {
 
 Task<> Sequence::observe_with(const RequestSpec& spec, EntityId entity) {
   constexpr int most_tries = 4;
+  if (needs_doubted_value(spec, entity)) co_return pass_time();
   Errand errand = errand_for(Role::observe, entity);
   errand.context.configuration = &oracle_->possibilities().front().configuration;
   errand.lane = config_.connection_scope ? 0 : observing_lane;

@@ -13,14 +13,24 @@ std::string reply_in_brief(const Answer& answer) {
   return answer.status != 0 ? fmt::format("status {}", answer.status) : "the reply shown";
 }
 
+Nonce nonce_of(const EventBinding& event, bool is_retry) {
+  if (std::ranges::none_of(event.requests, [](const RequestSpec& spec) { return spec.uses("nonce"); }))
+    return Nonce::none;
+  return is_retry ? Nonce::reused : Nonce::fresh;
+}
+
 }  // namespace
 
-void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool may_echo) {
+void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry) {
   std::vector<Operation> operations;
   for (std::size_t i = 0; i < calls.size() && !is_over(); ++i) {
     const Answer& answer = answers[i];
+    // Only a retry, and the call that it repeats, have a nonce that matters.
+    const Nonce nonce = is_retry || answer.fate == Fate::broken_off
+                            ? nonce_of(config_.events[calls[i].event], is_retry)
+                            : Nonce::none;
     Operation& operation = operations.emplace_back(
-        Operation{calls[i].entity, calls[i], Outcome::unknown, may_echo, answer.sent, answer.received, {}});
+        Operation{calls[i].entity, calls[i], Outcome::unknown, nonce, answer.sent, answer.received, {}});
     if (has_verdict_or_ends(answer, &calls[i])) {
       if (is_over()) return;
       expect_working_reads(answer, false);
@@ -30,6 +40,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       continue;
     }
     left_call_in_air_ = true;
+    doubt_keeps_of(calls[i]);
     if (answer.fate == Fate::broken_off) {
       operation.outcome = Outcome::broken_off;
       continue;
@@ -37,11 +48,13 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
     ++shared_.lost_replies;
     suspect(failure_here(FaultKind::no_reply, "a reply", "none: " + reply_in_brief(answer), &calls[i]));
     // More steps after a timeout would most likely cost a timeout each.
-    if (options_.end_at_lost_reply || answer.fate == Fate::timed_out) end(Ending::inconclusive, "a reply was lost");
+    if (options_.end_at_lost_reply || answer.fate == Fate::timed_out)
+      end(Ending::inconclusive, "a reply was lost");
   }
   if (is_over()) return;
   judge(operations);
-  if (trace_.failure && trace_.failure->signature.kind == FaultKind::wrong_output) expect_working_reads(answers.front(), true);
+  if (trace_.failure && trace_.failure->signature.kind == FaultKind::wrong_output)
+    expect_working_reads(answers.front(), true);
   for (std::size_t i = 0; i < calls.size(); ++i) {
     if (!operations[i].is_answered() && answers[i].fate != Fate::answered) lose_connection(answers[i]);
   }
@@ -49,7 +62,8 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
   record().reading = std::move(operations.front().reading);
 }
 
-// False where it is not known whether the request was done. A reply that needs no model to be wrong ends the sequence.
+// False where it is not known whether the request was done. A reply that needs no model to be wrong ends the
+// sequence.
 bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call) {
   using Snag = Answer::Snag;
   if (answer.is(Told::accepted) || answer.is(Told::refused)) return true;
@@ -71,15 +85,18 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call) {
   } else if (answer.snag == Snag::stuck) {
     // A rate limit is about the client, whichever step meets it.
     if (answer.status != 429) {
-      suspect(failure_here(FaultKind::stuck, "a verdict within " + to_text(answer.spec->timeout),
-                           fmt::format("{}: {}", answer.told == Told::busy ? "still busy" : "`until` is still false",
-                                       reply_in_brief(answer)), call));
+      suspect(failure_here(
+          FaultKind::stuck, "a verdict within " + to_text(answer.spec->timeout),
+          fmt::format("{}: {}", answer.told == Told::busy ? "still busy" : "`until` is still false",
+                      reply_in_brief(answer)),
+          call));
     }
     end(Ending::inconclusive, "the target stayed busy");
   } else if (answer.told == Told::error) {
     fail(failure_here(FaultKind::error, "no error", "an error: " + reply_in_brief(answer), call));
   } else {
-    fail(failure_here(FaultKind::unexpected_reply, "a reply that the config can read", reply_in_brief(answer), call));
+    fail(failure_here(FaultKind::unexpected_reply, "a reply that the config can read", reply_in_brief(answer),
+                      call));
   }
   return true;
 }
@@ -88,7 +105,8 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call) {
 void Sequence::expect_working_reads(const Answer& answer, bool output_matters) const {
   if (answer.told != Told::accepted) return;
   for (const Read& read : answer.spec->reads) {
-    if (shared_.reads_that_worked[read.number] || (read.subject == Read::Subject::output) != output_matters) continue;
+    if (shared_.reads_that_worked[read.number] || (read.subject == Read::Subject::output) != output_matters)
+      continue;
     throw InputError(read.value.location(), fmt::format("'{}' finds nothing in the reply", read.value.text()),
                      "the reply was:\n" + shared_.secrets.show(record().exchanges.back().reply));
   }
@@ -118,19 +136,25 @@ void Sequence::judge_read(const Answer& answer, EntityId entity) {
     end(Ending::inconclusive, "the entity could not be read");
   }
   if (is_over()) return;
+  // A lagging read may show an entity as it was before its reset, or half made.
+  const bool is_early = config_.settle > Duration::zero() && answer.sent - created_ <= config_.settle;
+  const bool has_earlier_life = !config_.pool.empty() || config_.setup.size() + config_.create.size() > 1;
+  if (is_early && has_earlier_life) return;
   expect_working_reads(answer, false);
-  const Operation read{.entity = entity, .sent = answer.sent, .received = answer.received, .reading = reading_of(answer)};
+  const Operation read{
+      .entity = entity, .sent = answer.sent, .received = answer.received, .reading = reading_of(answer)};
   if (read.reading.shows_entity()) {
     shared_.things_that_worked.insert(answer.spec);
     if (read.reading.state && !options_.judge) record().reading.state = read.reading.state;
     return judge({&read, 1});
   }
-  if (answer.sent - created_ <= config_.settle) return;  // a lagging read may not know the entity yet
+  if (is_early) return;  // a lagging read may not know the entity yet
   if (!shared_.things_that_worked.contains(answer.spec)) {
     throw InputError(answer.spec->location, "'observe' finds no value in its reply",
                      "the reply was:\n" + shared_.secrets.show(record().exchanges.back().reply));
   }
-  Failure failure = failure_here(FaultKind::wrong_state, "the entity can be read", "the read shows nothing: " + reply_in_brief(answer));
+  Failure failure = failure_here(FaultKind::wrong_state, "the entity can be read",
+                                 "the read shows nothing: " + reply_in_brief(answer));
   blame_step(failure, true);
   fail(std::move(failure));
 }
@@ -157,20 +181,22 @@ void Sequence::conclude(Verdict verdict) {
 // To the target, a connection that breaks is the same as one that an event closes.
 void Sequence::lose_connection(const Answer& answer) {
   if (!config_.endpoint.is_socket() || !answer.spec->command.empty()) return;
-  if (config_.connection_scope || config_.endpoint.reads_pushed) return end(Ending::inconclusive, "a connection broke");
+  if (config_.connection_scope || config_.endpoint.reads_pushed)
+    return end(Ending::inconclusive, "a connection broke");
   for (const EventId event : model_.events.ids()) {
     const RequestSpec& spec = config_.events[event].requests.back();
     if (!spec.close || spec.via != answer.spec->via) continue;
     for (const EntityId entity : believed_.states.ids()) {
       const Call call{event, entity, std::vector<Value>(model_.events[event].arguments.size())};
-      const Operation close{entity, call, Outcome::unknown, false, answer.sent, answer.received, {}};
+      const Operation close{entity, call, Outcome::unknown, Nonce::none, answer.sent, answer.received, {}};
       if (!is_over()) judge({&close, 1});
     }
   }
 }
 
 // In the cell of the present step.
-Failure Sequence::failure_here(FaultKind kind, std::string expected, std::string actual, const Call* call) const {
+Failure Sequence::failure_here(FaultKind kind, std::string expected, std::string actual,
+                               const Call* call) const {
   const std::vector<Call>& calls = record().step.calls;
   Failure failure{{kind, record().from.front()}, std::move(expected), std::move(actual)};
   if (call != nullptr) failure.signature.state = believed_.states[call->entity];
@@ -203,7 +229,8 @@ void Sequence::blame_step(Failure& failure, bool from_read) const {
 
 void Sequence::fail(Failure failure) {
   // The target may have lost its entities while it was down, which no model is about.
-  if (shared_.link.disruptions() != disruptions_) return end(Ending::inconclusive, "the target was down meanwhile");
+  if (shared_.link.disruptions() != disruptions_)
+    return end(Ending::inconclusive, "the target was down meanwhile");
   if (!is_over()) trace_.failure = std::move(failure);
   end(Ending::failed);
 }

@@ -10,7 +10,8 @@ namespace misstep {
 // Holds the last bytes of a race's calls until all are ready, then lets them go together or `stagger` apart.
 class StartingGate {
  public:
-  StartingGate(Loop& loop, std::size_t runners, Duration stagger) : loop_(loop), places_(runners), stagger_(stagger) {}
+  StartingGate(Loop& loop, std::size_t runners, Duration stagger)
+      : loop_(loop), places_(runners), stagger_(stagger) {}
   StartingGate(const StartingGate&) = delete;
   StartingGate& operator=(const StartingGate&) = delete;
   ~StartingGate() {

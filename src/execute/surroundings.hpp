@@ -4,6 +4,7 @@
 
 #include "misstep/execute/executor.hpp"
 #include "pool.hpp"
+#include "renewals.hpp"
 
 namespace misstep {
 
@@ -30,6 +31,7 @@ struct Surroundings {
   Secrets secrets;
   Login login;
   Pool pool;
+  Renewals renewals;
   Ledger* ledger = nullptr;
   Stop patience;  // for cleaning up, which goes on after a sequence's own stop
 
@@ -42,7 +44,8 @@ struct Surroundings {
   std::set<const void*> things_that_worked;  // requests and keeps
   std::set<EventId> unsendable_events;
 
-  // Names must differ from run to run even under one seed, since an earlier run may have left entities behind.
+  // Names must differ from run to run even under one seed, since an earlier run may have left entities
+  // behind.
   std::string run_word;
   std::int64_t last_serial = 0;
   std::uint64_t last_nonce = 0;

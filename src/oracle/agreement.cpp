@@ -20,7 +20,9 @@ auto unsettled_at(const Configuration& configuration, std::size_t position) {
 
 bool output_agrees(const Operation& operation, const Successor& way) {
   return !operation.reading.output || way.outputs.empty() ||
-         std::ranges::any_of(way.outputs, [&](const Value& allowed) { return same_value(allowed, *operation.reading.output); });
+         std::ranges::any_of(way.outputs, [&](const Value& allowed) {
+           return same_value(allowed, *operation.reading.output);
+         });
 }
 
 Mismatch reply_mismatch(const Operation& operation, const Successor& way) {
@@ -28,7 +30,8 @@ Mismatch reply_mismatch(const Operation& operation, const Successor& way) {
   return output_agrees(operation, way) ? Mismatch::none : Mismatch::output;
 }
 
-Mismatch reading_mismatch(const Model& model, const Operation& operation, const Configuration& configuration) {
+Mismatch reading_mismatch(const Model& model, const Operation& operation,
+                          const Configuration& configuration) {
   const Reading& reading = operation.reading;
   if (reading.state && !std::ranges::binary_search(reading.states, configuration.states[operation.entity])) {
     return Mismatch::state;

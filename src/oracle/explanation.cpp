@@ -15,18 +15,24 @@ namespace misstep {
 namespace {
 
 std::string shown(const Value& value) {
-  return value.is_null() ? "missing" : shortened(to_yaml_line(value), 2000);
+  constexpr std::size_t most_bytes = 64 << 10;  // a secret that is cut short can no longer be masked
+  return value.is_null() ? "missing" : shortened(to_yaml_line(value), most_bytes);
 }
 
 std::string actual_text(const Model& model, const Operation& operation) {
   std::vector<std::string> parts;
   if (operation.call) {
-    parts.emplace_back(operation.outcome == Outcome::accepted ? "accepted" : operation.is_answered() ? "refused" : "no verdict");
+    parts.emplace_back(operation.outcome == Outcome::accepted ? "accepted"
+                       : operation.is_answered()              ? "refused"
+                                                              : "no verdict");
   }
   const Reading& reading = operation.reading;
   if (reading.output && !reading.output->is_null()) parts.push_back("output " + shown(*reading.output));
-  if (reading.state) parts.push_back("state " + (reading.state->if_text() != nullptr ? to_text(*reading.state) : shown(*reading.state)));
-  for (const auto& [variable, value] : reading.variables) parts.push_back(model.variables[variable].name + " " + shown(value));
+  if (reading.state)
+    parts.push_back("state " +
+                    (reading.state->if_text() != nullptr ? to_text(*reading.state) : shown(*reading.state)));
+  for (const auto& [variable, value] : reading.variables)
+    parts.push_back(model.variables[variable].name + " " + shown(value));
   return joined(parts, ", ");
 }
 
@@ -37,13 +43,15 @@ std::string expected_text(const Model& model, const Operation& operation, const 
   std::vector<std::string> outputs;
   for (const Value& output : way.outputs) outputs.push_back(shown(output));
   if (operation.reading.output && !outputs.empty()) parts.push_back("output " + joined(outputs, " or "));
-  if (operation.reading.state) parts.push_back("state " + model.states[way.next.states[operation.entity]].name);
+  if (operation.reading.state)
+    parts.push_back("state " + model.states[way.next.states[operation.entity]].name);
   for (const auto& [variable, value] : operation.reading.variables) {
     const std::size_t position = position_of(model, operation.entity, variable);
     const auto open = std::ranges::find(way.next.unsettled, position, &Configuration::Unsettled::position);
     parts.push_back(model.variables[variable].name + " " +
-                    (open == way.next.unsettled.end() ? shown(way.next.values[position])
-                                                      : fmt::format("{}..{}", open->range.low, open->range.high)));
+                    (open == way.next.unsettled.end()
+                         ? shown(way.next.values[position])
+                         : fmt::format("{}..{}", open->range.low, open->range.high)));
   }
   return joined(parts, ", ");
 }
@@ -98,7 +106,8 @@ Failure explain_alone(const Model& model, std::span<const Configuration> before,
       if (!operation.call) continue;
       failure.signature.event = operation.call->event;
       const auto cell = model.cell(state, operation.call->event);
-      if (way.transition == nullptr && !cell.empty()) failure.location = model.transitions[cell.front()].location;
+      if (way.transition == nullptr && !cell.empty())
+        failure.location = model.transitions[cell.front()].location;
     }
   }
   failure.expected = joined(allowed, "; or ");
@@ -107,24 +116,30 @@ Failure explain_alone(const Model& model, std::span<const Configuration> before,
 
 // Why the calls cannot have taken effect in this order.
 std::string objection_to(const Model& model, Configuration now, std::span<const Operation> operations,
-                         std::span<const std::size_t> order) {
+                         std::span<const std::size_t> order) try {
   for (const std::size_t index : order) {
     const Operation& operation = operations[index];
     std::vector<Successor> ways = endings(model, now, operation);
-    const Successor& way = *std::ranges::max_element(ways, {}, [&](const Successor& each) { return mismatch_of(model, operation, each); });
+    const Successor& way = *std::ranges::max_element(
+        ways, {}, [&](const Successor& each) { return mismatch_of(model, operation, each); });
     if (mismatch_of(model, operation, way) < Mismatch::state) {
-      return fmt::format("in {}, call {} should give \"{}\", but gave \"{}\"", model.states[now.states[operation.entity]].name,
-                         index + 1, expected_text(model, operation, way), actual_text(model, operation));
+      return fmt::format("in {}, call {} should give \"{}\", but gave \"{}\"",
+                         model.states[now.states[operation.entity]].name, index + 1,
+                         expected_text(model, operation, way), actual_text(model, operation));
     }
     now = way.next;
   }
   return "the verdicts fit, but not the times of the calls, or what their replies showed";
+} catch (const TooManyChoices&) {
+  return "the times of the calls rule it out";  // or the search would have met the same bound
 }
 
-void explain_race(const Model& model, const Configuration& before, std::span<const Operation> operations, Failure& failure) {
+void explain_race(const Model& model, const Configuration& before, std::span<const Operation> operations,
+                  Failure& failure) {
   std::vector<std::string> results;
   for (const Operation& operation : operations) {
-    results.push_back(fmt::format("call {}, {}: {}", results.size() + 1, describe(model, *operation.call), actual_text(model, operation)));
+    results.push_back(fmt::format("call {}, {}: {}", results.size() + 1, describe(model, *operation.call),
+                                  actual_text(model, operation)));
   }
   failure.signature.kind = FaultKind::not_linearizable;
   failure.expected = "the replies of some order of these calls, taken one at a time";
@@ -135,7 +150,8 @@ void explain_race(const Model& model, const Configuration& before, std::span<con
     std::vector<std::string> numbers;
     numbers.reserve(order.size());
     for (const std::size_t index : order) numbers.push_back(std::to_string(index + 1));
-    failure.reasons.push_back(joined(numbers, " then ") + ": " + objection_to(model, before, operations, order));
+    failure.reasons.push_back(joined(numbers, " then ") + ": " +
+                              objection_to(model, before, operations, order));
   } while (std::ranges::next_permutation(order).found);
 }
 
@@ -173,7 +189,8 @@ Failure Oracle::explain(std::span<const Operation> operations, bool waited) cons
         Possibility loosened = possibility;
         auto& [entity, timer, due] = loosened.deadlines[index];
         if (due == never_due) continue;
-        due = kind == FaultKind::timer_late ? Window{due.earliest, Duration::max()} : Window{Duration::min(), due.latest};
+        due = kind == FaultKind::timer_late ? Window{due.earliest, Duration::max()}
+                                            : Window{Duration::min(), due.latest};
         if (!explains({&loosened, 1}, *first)) continue;
         failure.signature = {kind, possibility.configuration.states[entity], std::nullopt, timer};
         failure.location = model_.timers[timer].location;

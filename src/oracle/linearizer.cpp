@@ -8,21 +8,8 @@
 namespace misstep {
 namespace {
 
-constexpr std::size_t most_orders = 2048;
-
 bool has_then(const Successor& way) {
   return way.transition != nullptr && !way.transition->then.empty();
-}
-
-// Adds `order` unless one that allows as much is there.
-void add_unless_covered(std::vector<Linearizer::Order>& orders, Linearizer::Order&& order) {
-  const auto covers = [&](const Linearizer::Order& known) {
-    return known.progress == order.progress && same_but_for_time(known.possibility, order.possibility) &&
-           covers_times(known.possibility, order.possibility);
-  };
-  if (std::ranges::any_of(orders, covers)) return;
-  if (orders.size() == most_orders) throw TooManyChoices();
-  orders.push_back(std::move(order));
 }
 
 }  // namespace
@@ -36,24 +23,25 @@ void Linearizer::search(std::span<const Possibility> from, std::span<const Timed
   complete_.clear();
   landed_on_skip_ = landed_on_unclear_ = false;
 
-  std::array<Progress, most_operations> progress;
+  std::array<Progress, most_overlapping> progress;
   for (std::size_t index = 0; index < operations.size(); ++index) {
     const Operation& operation = *operations[index].operation;
-    progress.at(index) = {.applied = !operation.call, .read = operation.call && !operation.reading.shows_entity()};
+    progress.at(index) = {.applied = !operation.call,
+                          .read = operation.call && !operation.reading.shows_entity()};
   }
   for (const Possibility& possibility : from) add({possibility, progress, {}});
   for (std::size_t next = 0;; ++next) {
-    for (Order& order : fresh_) add_unless_covered(partial_, std::move(order));
+    for (Order& order : fresh_) partial_.add(std::move(order));
     fresh_.clear();
-    if (next == partial_.size()) return;
-    expand(partial_[next]);
+    if (next == partial().size()) return;
+    expand(partial()[next]);
   }
 }
 
 // What may happen after the last operation is left to the next search, which starts from the same floor.
 void Linearizer::add(Order order) {
   if (std::ranges::all_of(std::span(order.progress).first(operations_.size()), &Progress::done)) {
-    add_unless_covered(complete_, std::move(order));
+    complete_.add(std::move(order));
   } else {
     fresh_.push_back(std::move(order));
   }
@@ -70,7 +58,8 @@ void Linearizer::expand(const Order& order) {
   }
   const Possibility& possibility = order.possibility;
   for (std::size_t index = 0; index < possibility.deadlines.size(); ++index) {
-    if (const auto when = window_for(order, possibility.deadlines[index].due.earliest)) fire_timer(order, index, *when);
+    if (const auto when = window_for(order, possibility.deadlines[index].due.earliest))
+      fire_timer(order, index, *when);
   }
   for (std::size_t index = 0; index < possibility.in_air.size(); ++index) {
     const Duration sent = flights_[possibility.in_air[index].flight].sent;
@@ -82,18 +71,22 @@ void Linearizer::expand(const Order& order) {
 std::optional<Window> Linearizer::window_for(const Order& order, Duration earliest) const {
   Window window{std::max(earliest, order.possibility.floor), Duration::max()};
   for (std::size_t index = 0; index < operations_.size(); ++index) {
-    if (!order.progress[index].done()) window.latest = std::min(window.latest, operations_[index].window.latest);
+    if (!order.progress[index].done())
+      window.latest = std::min(window.latest, operations_[index].window.latest);
   }
-  for (const auto& deadline : order.possibility.deadlines) window.latest = std::min(window.latest, deadline.due.latest);
+  for (const auto& deadline : order.possibility.deadlines)
+    window.latest = std::min(window.latest, deadline.due.latest);
   return window.earliest <= window.latest ? std::optional(window) : std::nullopt;
 }
 
 // A reply shows the entity at its call's effect or later, since servers often read again after they commit.
-// A refusal may also show it earlier: the server read, lost a race to write, and answered with what it had read.
+// A refusal may also show it earlier: the server read, lost a race to write, and answered with what it had
+// read.
 bool Linearizer::may_read(const Order& order, std::size_t index) const {
   const Progress& progress = order.progress[index];
   if (progress.applied) return progress.begun == nullptr;
-  return operations_[index].operation->outcome == Outcome::refused && (operations_.size() > 1 || !flights_.empty());
+  return operations_[index].operation->outcome == Outcome::refused &&
+         (operations_.size() > 1 || !flights_.empty());
 }
 
 // A test clock stands still during a call, even while timers that it made due are still to be noticed.
@@ -102,16 +95,25 @@ Window Linearizer::start_of_timers(std::size_t index, const Window& when) const 
   return timing_.test_clock ? Window{now, now} : when;
 }
 
+// What happens by itself may count its timers from the test clock's present time, even while others are
+// overdue.
+Window Linearizer::until_noticed(const Window& when) const {
+  return {when.earliest, timing_.test_clock ? operations_.front().window.latest : when.latest};
+}
+
 bool Linearizer::is_specified(const Successor& way) {
   landed_on_skip_ = landed_on_skip_ || way.effect() == Effect::skip;
   landed_on_unclear_ = landed_on_unclear_ || way.effect() == Effect::unclear;
   return way.effect() == Effect::accept || way.effect() == Effect::refuse;
 }
 
-Linearizer::Order Linearizer::moved(const Order& order, Successor& way, EntityId entity, const Window& when) const {
+Linearizer::Order Linearizer::moved(const Order& order, Successor& way, EntityId entity,
+                                    const Window& when) const {
   const Possibility& before = order.possibility;
-  Order next{{std::move(way.next), before.deadlines, before.in_air, when.earliest}, order.progress, order.fired};
-  if (way.transition != nullptr) update_deadlines(model_, timing_, next.possibility, entity, way.transition->restarts, when);
+  Order next{
+      {std::move(way.next), before.deadlines, before.in_air, when.earliest}, order.progress, order.fired};
+  if (way.transition != nullptr)
+    update_deadlines(model_, timing_, next.possibility, entity, way.transition->restarts, when);
   return next;
 }
 
@@ -128,15 +130,39 @@ void Linearizer::apply_call(const Order& order, std::size_t index, const Window&
     Progress& progress = next.progress[index];
     progress.applied = true;
     progress.begun = has_then(way) ? way.transition : nullptr;
-    progress.item = way.transition != nullptr ? item_of(model_, *way.transition)
-                                              : refusal_item(model_, from.states[operation.entity], operation.call->event);
+    progress.item = way.transition != nullptr
+                        ? item_of(model_, *way.transition)
+                        : refusal_item(model_, from.states[operation.entity], operation.call->event);
     add_after_call(std::move(next), index);
   }
-  if (operation.may_echo && std::ranges::count(order.possibility.in_air, Possibility::InAir{flights_.size() - 1}) == 0) {
+  if (may_echo(order, operation)) {
     Order echo = order;
     echo.progress[index] = {.applied = true, .read = true};
     add(std::move(echo));
   }
+}
+
+// A system can repeat only the answer to a call that has reached it.
+bool Linearizer::may_echo(const Order& order, const Operation& operation) const {
+  if (operation.nonce != Nonce::reused) return false;
+  for (std::size_t number = flights_.size(); number-- > 0;) {
+    if (flights_[number].call != *operation.call) continue;
+    return std::ranges::count(order.possibility.in_air, Possibility::InAir{number, nullptr, true}) == 0;
+  }
+  return false;
+}
+
+// Where something else moved the entity meanwhile, an ending with no `to` may also leave it where it now is.
+std::vector<Successor> Linearizer::endings_of(const Transition& begun, const Call& call,
+                                              const Configuration& from) const {
+  std::vector<Successor> ways = successors(model_, from, call, begun.then);
+  const StateId state = from.states[call.entity];
+  for (std::size_t index = ways.size(); index-- > 0 && state != begun.to;) {
+    if (ways[index].next.states[call.entity] != begun.to) continue;
+    ways.push_back(ways[index]);
+    ways.back().next.states[call.entity] = state;
+  }
+  return ways;
 }
 
 void Linearizer::finish_call(const Order& order, std::size_t index, const Window& when) {
@@ -145,7 +171,7 @@ void Linearizer::finish_call(const Order& order, std::size_t index, const Window
   const Configuration& from = order.possibility.configuration;
   // Where something else moved the entity meanwhile, the model does not say how the slow call ends.
   const bool overtaken = from.states[operation.entity] != begun.to;
-  for (Successor& way : successors(model_, from, *operation.call, begun.then)) {
+  for (Successor& way : endings_of(begun, *operation.call, from)) {
     if (!is_specified(way)) continue;
     const bool agrees = way.transition != nullptr ? reply_mismatch(operation, way) == Mismatch::none
                                                   : operation.outcome == Outcome::accepted;
@@ -189,25 +215,25 @@ void Linearizer::fire_timer(const Order& order, std::size_t index, const Window&
   Order run_out = order;
   run_out.possibility.deadlines[index].due = never_due;
   const auto& timers = model_.states[from.states[entity]].timers;
-  // With a test clock, a timer that this one starts may count from when this one was noticed.
-  const Window started{when.earliest, timing_.test_clock ? operations_.front().window.latest : when.latest};
-  for (Successor& way : successors(model_, from, entity, *std::ranges::find(timers, timer, &StateTimer::timer))) {
+  for (Successor& way :
+       successors(model_, from, entity, *std::ranges::find(timers, timer, &StateTimer::timer))) {
     if (!is_specified(way)) continue;
-    Order next = moved(run_out, way, entity, started);
+    Order next = moved(run_out, way, entity, until_noticed(when));
     if (way.transition != nullptr) next.fired.push_back(item_of(model_, *way.transition));
     add(std::move(next));
   }
 }
 
 void Linearizer::land_flight(const Order& order, std::size_t index, const Window& when) {
-  const auto [number, begun] = order.possibility.in_air[index];
+  const auto [number, begun, has_nonce] = order.possibility.in_air[index];
   const Flight& flight = flights_[number];
   const Configuration& from = order.possibility.configuration;
-  const auto land = [&](Successor& way, bool first_half) {
-    if (!is_specified(way) || way.transition == nullptr) return;
-    // To land and change nothing is no different from never landing.
-    if (!first_half && way.next == from && way.transition->restarts.empty()) return;
-    Order next = moved(order, way, flight.call.entity, when);
+  const auto land = [&, has_nonce = has_nonce](Successor& way, bool first_half) {
+    if (!is_specified(way)) return;
+    // To land and change nothing is no different from never landing, unless a retry is given the same answer.
+    const bool restarts = way.transition != nullptr && !way.transition->restarts.empty();
+    if (!first_half && way.next == from && !restarts && !has_nonce) return;
+    Order next = moved(order, way, flight.call.entity, until_noticed(when));
     auto& in_air = next.possibility.in_air;
     if (first_half) {
       in_air[index].begun = way.transition;
@@ -217,12 +243,13 @@ void Linearizer::land_flight(const Order& order, std::size_t index, const Window
     add(std::move(next));
   };
   if (begun != nullptr) {
-    for (Successor& way : successors(model_, from, flight.call, begun->then)) land(way, false);
+    for (Successor& way : endings_of(*begun, flight.call, from)) land(way, false);
     return;
   }
   for (Successor& way : successors(model_, from, flight.call)) {
-    if (flight.broken_off && way.transition != nullptr) {
-      for (Successor& part : successors(model_, from, flight.call, way.transition->interrupted)) land(part, false);
+    if (flight.broken_off && way.transition != nullptr && !way.transition->interrupted.empty()) {
+      for (Successor& part : successors(model_, from, flight.call, way.transition->interrupted))
+        land(part, false);
     }
     land(way, has_then(way));
   }

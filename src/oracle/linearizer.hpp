@@ -1,13 +1,11 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "misstep/model/state_space.hpp"
 #include "misstep/oracle/operation.hpp"
-#include "misstep/oracle/possibility.hpp"
+#include "order_set.hpp"
 
 namespace misstep {
 
@@ -21,24 +19,8 @@ struct TimedOperation {
 // Alternatives, hidden state, timers, interrupts and races all come down to this one search.
 class Linearizer {
  public:
-  static constexpr std::size_t most_operations = 4;
-
-  // How far one order has got with one operation.
-  struct Progress {
-    bool applied = false;
-    bool read = false;
-    const Transition* begun = nullptr;  // its `then` is still to come
-    std::optional<ItemId> item;
-
-    bool done() const { return applied && read && begun == nullptr; }
-    bool operator==(const Progress&) const = default;
-  };
-
-  struct Order {
-    Possibility possibility;
-    std::array<Progress, most_operations> progress;
-    std::vector<ItemId> fired;  // the timers' transitions
-  };
+  using Order = Ordering;
+  using Progress = Ordering::Progress;
 
   Linearizer(const Model& model, const Timing& timing) : model_(model), timing_(timing) {}
 
@@ -47,10 +29,12 @@ class Linearizer {
               std::span<const Flight> flights);
 
   // The orders that explain every operation; none is a divergence.
-  std::vector<Order>& complete() { return complete_; }
+  std::vector<Order>& complete() { return complete_.orders(); }
   // The orders that the search went on from.
-  const std::vector<Order>& partial() const { return partial_; }
-  bool landed_on(Effect effect) const { return effect == Effect::skip ? landed_on_skip_ : landed_on_unclear_; }
+  const std::vector<Order>& partial() const { return partial_.orders(); }
+  bool landed_on(Effect effect) const {
+    return effect == Effect::skip ? landed_on_skip_ : landed_on_unclear_;
+  }
 
  private:
   void expand(const Order& order);
@@ -64,7 +48,11 @@ class Linearizer {
 
   bool is_specified(const Successor& way);
   bool may_read(const Order& order, std::size_t index) const;
+  bool may_echo(const Order& order, const Operation& operation) const;
+  std::vector<Successor> endings_of(const Transition& begun, const Call& call,
+                                    const Configuration& from) const;
   Window start_of_timers(std::size_t index, const Window& when) const;
+  Window until_noticed(const Window& when) const;
   // `order` after `way`, which it consumes.
   Order moved(const Order& order, Successor& way, EntityId entity, const Window& when) const;
   void add_after_call(Order order, std::size_t index);
@@ -74,9 +62,9 @@ class Linearizer {
   Timing timing_;
   std::span<const TimedOperation> operations_;
   std::span<const Flight> flights_;
-  std::vector<Order> partial_;
+  OrderSet partial_;
   std::vector<Order> fresh_;  // found while an order of partial_ is being expanded
-  std::vector<Order> complete_;
+  OrderSet complete_;
   bool landed_on_skip_ = false;
   bool landed_on_unclear_ = false;
 };

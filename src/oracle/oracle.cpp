@@ -15,7 +15,8 @@ constexpr std::size_t most_possibilities = 512;
 void add_known_items(const Model& model, std::span<const Linearizer::Order> orders, std::size_t operations,
                      std::vector<ItemId>& taken) {
   for (const ItemId item : orders.front().fired) {
-    if (std::ranges::all_of(orders, [&](const auto& order) { return std::ranges::count(order.fired, item) > 0; })) {
+    if (std::ranges::all_of(orders,
+                            [&](const auto& order) { return std::ranges::count(order.fired, item) > 0; })) {
       taken.push_back(item);
     }
   }
@@ -27,7 +28,8 @@ void add_known_items(const Model& model, std::span<const Linearizer::Order> orde
     };
     if (!first || !std::ranges::all_of(orders, in_same_cell)) continue;
     for (const auto& order : orders) {
-      if (std::ranges::count(taken, *order.progress[index].item) == 0) taken.push_back(*order.progress[index].item);
+      if (std::ranges::count(taken, *order.progress[index].item) == 0)
+        taken.push_back(*order.progress[index].item);
     }
   }
 }
@@ -38,7 +40,8 @@ Oracle::Oracle(const Model& model, const Timing& timing, Instant created_from, I
     : model_(model), timing_(timing), linearizer_(std::make_unique<Linearizer>(model, timing)) {
   const Window created{clock_at(created_from), clock_at(created_by)};
   for (Configuration& start : start_configurations(model)) {
-    Possibility& possibility = possibilities_.emplace_back(Possibility{std::move(start), {}, {}, created.earliest});
+    Possibility& possibility =
+        possibilities_.emplace_back(Possibility{std::move(start), {}, {}, created.earliest});
     for (const EntityId entity : possibility.configuration.states.ids()) {
       update_deadlines(model, timing, possibility, entity, {}, created);
     }
@@ -49,7 +52,8 @@ Oracle::~Oracle() = default;
 
 Duration Oracle::clock_at(Instant instant) const {
   if (!timing_.test_clock) return instant.time_since_epoch();
-  const auto later = std::ranges::upper_bound(clock_moves_, instant, {}, &std::pair<Instant, Duration>::first);
+  const auto later =
+      std::ranges::upper_bound(clock_moves_, instant, {}, &std::pair<Instant, Duration>::first);
   return later == clock_moves_.begin() ? Duration::zero() : std::prev(later)->second;
 }
 
@@ -67,49 +71,58 @@ void Oracle::advance_clock(Duration move, Instant moved) {
 bool Oracle::has_overdue_timer() const {
   const Duration now = clock_at(Instant::max());
   return std::ranges::any_of(possibilities_, [&](const Possibility& possibility) {
-    return std::ranges::any_of(possibility.deadlines, [&](const auto& deadline) { return deadline.due.latest < now; });
+    return std::ranges::any_of(possibility.deadlines,
+                               [&](const auto& deadline) { return deadline.due.latest < now; });
   });
 }
 
 // A read that could come from the recent past tells nothing about the present.
 bool Oracle::is_stale(const Operation& read) {
   while (!past_.empty() && past_.front().until < read.sent - timing_.settle) past_.pop_front();
-  return std::ranges::any_of(
-      past_, [&](const Past& past) { return reading_mismatch(model_, read, past.configuration) == Mismatch::none; });
+  return std::ranges::any_of(past_, [&](const Past& past) {
+    return reading_mismatch(model_, read, past.configuration) == Mismatch::none;
+  });
 }
 
 Verdict Oracle::judge(std::span<const Operation> operations) try {
   const Operation& first = operations.front();
   if (!first.call && first.reading.shows_entity() && is_stale(first)) return Verdict::consistent;
 
-  std::array<TimedOperation, Linearizer::most_operations> answered;
+  std::array<TimedOperation, most_overlapping> answered;
   std::size_t count = 0;
   for (const Operation& operation : operations) {
     if (operation.is_answered()) {
       answered.at(count++) = {&operation, window_of(operation)};
       continue;
     }
-    if (flights_.size() == most_flights) return Verdict::inconclusive;
-    for (Possibility& possibility : possibilities_) possibility.in_air.push_back({flights_.size()});
+    const auto is_full = [](const Possibility& possibility) {
+      return possibility.in_air.size() == most_flights;
+    };
+    if (std::ranges::any_of(possibilities_, is_full)) return Verdict::inconclusive;
+    for (Possibility& possibility : possibilities_)
+      possibility.in_air.push_back({flights_.size(), nullptr, operation.nonce != Nonce::none});
     flights_.push_back({*operation.call, clock_at(operation.sent), operation.outcome == Outcome::broken_off});
   }
   if (count == 0) return Verdict::consistent;
 
   linearizer_->search(possibilities_, std::span(answered).first(count), flights_);
   std::vector<Linearizer::Order>& orders = linearizer_->complete();
-  if (linearizer_->landed_on(Effect::skip) || linearizer_->landed_on(Effect::unclear)) return Verdict::unspecified;
+  if (linearizer_->landed_on(Effect::skip) || linearizer_->landed_on(Effect::unclear))
+    return Verdict::unspecified;
   if (orders.empty()) return Verdict::diverged;
   if (orders.size() > most_possibilities) return Verdict::inconclusive;
 
-  if (timing_.settle > Duration::zero() && (first.call || linearizer_->partial().size() > possibilities_.size())) {
+  if (timing_.settle > Duration::zero() && (first.call || !flights_.empty() || !model_.timers.empty())) {
     const Instant until = std::ranges::max(operations | std::views::transform(&Operation::received));
-    for (const Linearizer::Order& order : linearizer_->partial()) past_.push_back({order.possibility.configuration, until});
+    for (const Linearizer::Order& order : linearizer_->partial())
+      past_.push_back({order.possibility.configuration, until});
   }
   add_known_items(model_, orders, count, taken_);
   possibilities_.clear();
   for (Linearizer::Order& order : orders) {
-    const auto twin = std::ranges::find_if(
-        possibilities_, [&](const Possibility& known) { return same_but_for_time(known, order.possibility); });
+    const auto twin = std::ranges::find_if(possibilities_, [&](const Possibility& known) {
+      return same_but_for_time(known, order.possibility);
+    });
     if (twin == possibilities_.end()) {
       possibilities_.push_back(std::move(order.possibility));
     } else {
@@ -130,7 +143,8 @@ Verdict Oracle::pass_time(Instant now) {
 bool Oracle::may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const try {
   std::vector<Operation> operations;
   std::vector<TimedOperation> timed;
-  for (const Call& call : calls) operations.push_back({.entity = call.entity, .call = call, .sent = from, .received = until});
+  for (const Call& call : calls)
+    operations.push_back({.entity = call.entity, .call = call, .sent = from, .received = until});
   timed.reserve(operations.size());
   for (const Operation& operation : operations) timed.push_back({&operation, window_of(operation), true});
   linearizer_->search(possibilities_, timed, flights_);
@@ -147,9 +161,12 @@ void Oracle::describe(Instant now, Situation& situation) {
     situation.calls_in_air = std::max(situation.calls_in_air, possibility.in_air.size());
   }
   situation.timers.clear();
-  const auto from_now = [&](Duration due) { return scaled(due - clock_at(now), timing_.test_clock ? 1 : timing_.speed); };
+  const auto from_now = [&](Duration due) {
+    return scaled(due - clock_at(now), timing_.test_clock ? 1 : timing_.speed);
+  };
   for (const auto& [entity, timer, due] : possibilities_.front().deadlines) {
-    if (due != never_due) situation.timers.push_back({entity, timer, from_now(due.earliest), from_now(due.latest)});
+    if (due != never_due)
+      situation.timers.push_back({entity, timer, from_now(due.earliest), from_now(due.latest)});
   }
   situation.taken.swap(taken_);
   taken_.clear();

@@ -37,7 +37,7 @@ struct SequenceOptions {
   Stop* stop = nullptr;  // ends the sequence at its present step; it is still cleaned up
   bool judge = true;     // false: only record what the system does
   bool end_at_lost_reply = false;
-  std::function<void(bool asleep)> on_sleep;  // around each wait in real time
+  std::function<void(bool asleep)> on_sleep;       // around each wait in real time
   std::function<void(const StepRecord&)> on_step;  // after each step that the sequence goes on from
 };
 
@@ -49,8 +49,8 @@ class Executor {
   Executor(Loop& loop, const Config& config, Drivers drivers);
   ~Executor();
 
-  // Makes fresh entities, takes the source's steps until the first divergence, and cleans up. Throws InputError,
-  // after cleaning up, where a reply shows a mistake in the config. `source` outlives the task.
+  // Makes fresh entities, takes the source's steps until the first divergence, and cleans up. Throws
+  // InputError, after cleaning up, where a reply shows a mistake in the config. `source` outlives the task.
   Task<Trace> run(StepSource& source, SequenceOptions options = {});
 
   // For what an earlier run, or a failed attempt, left behind. Says whether it is gone.

@@ -27,6 +27,8 @@ class Link {
   bool take_turn();
   // Waits for it. False where a stop came first.
   Task<bool> wait_for_turn(Stop& stop);
+  // When the last of this many requests could go, if they asked now.
+  Instant turn_for(std::size_t requests) const;
 
   void note(const Reply& reply, Told told);
   // The target asked everyone to slow down.

@@ -10,7 +10,19 @@
 
 namespace misstep {
 
-enum class Role { login, connect, setup, create, event, observe, advance, restart, cleanup, teardown, gauges };
+enum class Role {
+  login,
+  connect,
+  setup,
+  create,
+  event,
+  observe,
+  advance,
+  restart,
+  cleanup,
+  teardown,
+  gauges
+};
 
 std::string_view to_text(Role role);
 

@@ -11,7 +11,7 @@ namespace misstep {
 
 // What one reply shows of one entity.
 struct Reading {
-  std::optional<Value> state;  // the system's own word
+  std::optional<Value> state;   // the system's own word
   std::vector<StateId> states;  // what that word may stand for
   std::optional<Value> output;
   std::vector<std::pair<VariableId, Value>> variables;
@@ -26,13 +26,18 @@ enum class Outcome {
   broken_off,  // the same, or it may leave what the model's `interrupted` says
 };
 
+enum class Nonce {
+  none,
+  fresh,
+  reused,  // that of the same call, left in the air, so the system may answer as it answered that one
+};
+
 // A call or a read, as the client saw it.
 struct Operation {
   EntityId entity{};
   std::optional<Call> call;  // with its arguments complete; none in a read
   Outcome outcome = Outcome::accepted;
-  // It carries the nonce of the last call left in the air, so the system may answer it as it did that one.
-  bool may_echo = false;
+  Nonce nonce = Nonce::none;
   Instant sent;
   Instant received;
   Reading reading;

@@ -6,7 +6,8 @@
 
 namespace misstep {
 
-// A stretch of the time that the target's timers follow: real time, or its test clock. Both ends are included.
+// A stretch of the time that the target's timers follow: real time, or its test clock. Both ends are
+// included.
 struct Window {
   Duration earliest{};
   Duration latest{};
@@ -32,6 +33,7 @@ struct Possibility {
   struct InAir {
     std::size_t flight = 0;
     const Transition* begun = nullptr;
+    bool has_nonce = false;  // so a retry may show that it has landed, even where that changed nothing
 
     bool operator==(const InAir&) const = default;
   };
