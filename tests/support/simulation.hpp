@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <filesystem>
 #include <functional>
 #include <list>
@@ -9,6 +7,7 @@
 #include <random>
 
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include "misstep/campaign/campaign.hpp"
 #include "misstep/core/files.hpp"
@@ -27,6 +26,7 @@ struct Visit {
   Value arguments;
   bool whole = true;  // false: only the headers came
   bool client_left = false;
+  Headers headers;
 };
 
 struct Response {
@@ -39,10 +39,13 @@ using Service = std::function<Task<Response>(const Visit&)>;
 
 class Network final : public Driver {
  public:
-  Network(Loop& loop, Service service, std::uint64_t seed) : loop_(loop), service_(std::move(service)), random_(seed) {}
+  Network(Loop& loop, Service service, std::uint64_t seed)
+      : loop_(loop), service_(std::move(service)), random_(seed) {}
 
   void send(const Request& request, Completion done) override { start(request, nullptr, std::move(done)); }
-  void send_broken(const Request& request, const Break& how, Completion done) override { start(request, &how, std::move(done)); }
+  void send_broken(const Request& request, const Break& how, Completion done) override {
+    start(request, &how, std::move(done));
+  }
 
   Duration most_delay = 1ms;  // each way
   std::function<bool()> is_listening = [] { return true; };
@@ -63,7 +66,8 @@ class Network final : public Driver {
 
   void start(const Request& request, const Break* how, Completion done) {
     const std::vector<std::string_view> parts = split(request.url, '/');
-    const auto trip = std::make_shared<Trip>(Trip{{.method = request.method}, loop_.now(), std::move(done)});
+    const auto trip = std::make_shared<Trip>(
+        Trip{{.method = request.method, .headers = request.headers}, loop_.now(), std::move(done)});
     if (!is_listening()) return finish(*trip, {.fate = Fate::not_sent, .problem = "connection refused"});
     if (parts.size() > 4) trip->visit.id = static_cast<std::size_t>(parse_integer(parts[4]).value_or(0));
     if (parts.size() > 5) trip->visit.event = parts[5];
@@ -72,9 +76,10 @@ class Network final : public Driver {
 
     const Duration stall = how != nullptr && how->kind == Break::Kind::stalled ? how->delay : 0s;
     const bool leaves = how != nullptr && how->kind != Break::Kind::stalled;
-    const Loop::Alarm giving_up = loop_.set_alarm(loop_.now() + (leaves ? how->delay : stall + request.timeout), [this, trip, leaves] {
-      finish(*trip, {.fate = leaves ? Fate::broken_off : Fate::timed_out, .problem = "no reply"});
-    });
+    const Loop::Alarm giving_up =
+        loop_.set_alarm(loop_.now() + (leaves ? how->delay : stall + request.timeout), [this, trip, leaves] {
+          finish(*trip, {.fate = leaves ? Fate::broken_off : Fate::timed_out, .problem = "no reply"});
+        });
     trips_.remove_if([](const Task<>& task) { return task.done(); });
     trips_.emplace_back(travel(trip, stall, giving_up)).start();
   }
@@ -84,7 +89,8 @@ class Network final : public Driver {
     const Response response = co_await service_(trip->visit);
     co_await loop_.sleep_for(delay());
     loop_.cancel(giving_up);
-    finish(*trip, {response.status == 0 ? Fate::closed : Fate::answered, response.status, response.headers, to_json(response.body)});
+    finish(*trip, {response.status == 0 ? Fate::closed : Fate::answered, response.status, response.headers,
+                   to_json(response.body)});
   }
 
   Duration delay() { return 10us + Duration(random_() % static_cast<std::uint64_t>(most_delay.count())); }
@@ -103,15 +109,20 @@ events: {"*": {send: "POST /things/{{id}}/{{event}}", json: "{{args}}"}}
 cleanup: DELETE /things/{{id}}
 )";
 
-// `model` is YAML on one line or in flow style; `more` holds further keys of the config.
-inline Config config_of(const std::string& model, const std::string& more) {
-  const std::filesystem::path path = std::filesystem::temp_directory_path() / ("misstep-simulation-" + std::to_string(getpid()) + ".yaml");
-  replace_file(path, "model: " + model + usual_binding + more);
+inline Config config_from(const std::string& text) {
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("misstep-simulation-" + std::to_string(getpid()) + ".yaml");
+  replace_file(path, text);
   Diagnostics diagnostics;
   Config config = load_config(path, {}, diagnostics);
   std::filesystem::remove(path);
   spdlog::set_level(spdlog::level::off);
   return config;
+}
+
+// `model` is YAML on one line or in flow style; `more` holds further keys of the config.
+inline Config config_of(const std::string& model, const std::string& more) {
+  return config_from("model: " + model + usual_binding + more);
 }
 
 inline Result run(Loop& loop, const Config& config, Network& network, CampaignOptions options) {

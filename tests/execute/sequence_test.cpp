@@ -1,0 +1,155 @@
+#include <catch2/catch.hpp>
+
+#include "support/stage.hpp"
+
+namespace misstep::simulation {
+namespace {
+
+using Ending = Trace::Ending;
+using Words = std::vector<std::string>;
+
+// A stage whose config gives its own `events`, and that lists the events which reach it.
+struct Scripted : Stage {
+  Scripted(const std::string& model, const std::string& rest)
+      : Stage(config_from("model: " + model + "\ntarget: http://127.0.0.1:1\ntimeout: 1s\n" + rest)) {
+    rules = [](Thing&, const Visit&) -> Task<bool> { co_return true; };
+    front = [this](const Visit& visit) {
+      if (!visit.event.empty()) sent.push_back(visit.event);
+      return script(visit);
+    };
+  }
+
+  Words sent;
+  std::function<std::optional<Response>(const Visit&)> script = [](const Visit&) { return std::nullopt; };
+};
+
+const std::string creating = "create: {send: POST /things, keep: {id: json.id}}\n";
+constexpr const char* one_event = "{states: {open: {go: {}}}}";
+
+// Each `renew` gives a new token, and `use` works only with the latest.
+struct Tokens : Scripted {
+  Tokens()
+      : Scripted("{states: {open: {renew: {}, use: {}}}}", creating + R"(events:
+  renew: {send: "POST /things/{{id}}/renew", keep: {token: json.count}}
+  use: {send: "POST /things/{{id}}/use", json: {token: "{{token}}"}})") {
+    rules = [](Thing& thing, const Visit& visit) -> Task<bool> {
+      co_return visit.event == "renew" ? ++thing.count > 0 : visit.arguments["token"] == Value(thing.count);
+    };
+  }
+};
+
+}  // namespace
+
+TEST_CASE("a nonce is fresh for each step, and the same when that step is sent again") {
+  Scripted stage(one_event,
+                 creating + "events: {go: {send: 'POST /things/{{id}}/go', headers: {Key: '{{nonce}}'}}}");
+  Words keys;
+  stage.script = [&](const Visit& visit) {
+    if (visit.event == "go") keys.push_back(header_of(visit, "Key"));
+    return answer_if(visit.event == "go" && keys.size() == 1, {429});
+  };
+  CHECK(stage.play("[go, {event: go, interrupt: abandoned}, go, go]").ending == Ending::passed);
+  REQUIRE(keys.size() == 5);
+  CHECK(keys == Words{keys[0], keys[0], keys[2], keys[2], keys[4]});
+  CHECK(std::set(keys.begin(), keys.end()).size() == 3);
+}
+
+TEST_CASE("a call whose reply is lost is never sent again") {
+  Scripted stage(one_event, creating + "events: {go: 'POST /things/{{id}}/go'}");
+  const int status = GENERATE(0, 504);
+  stage.script = [&](const Visit& visit) { return answer_if(visit.event == "go", {status}); };
+  const Trace trace = stage.play("[go]");
+  CHECK(stage.sent == Words{"go"});
+  CHECK(!trace.failure);
+  CHECK(trace.suspicion);
+}
+
+TEST_CASE("`until` repeats a request, for no longer than the timeout") {
+  Scripted stage(one_event,
+                 creating + "events: {go: {send: 'POST /things/{{id}}/go', until: json.count == 3}}");
+  stage.rules = [](Thing& thing, const Visit&) -> Task<bool> { co_return ++thing.count > 0; };
+  CHECK(stage.play("[go]").ending == Ending::passed);
+  CHECK(stage.sent.size() == 3);
+  const Trace never = stage.play("[go, go]");
+  REQUIRE(never.suspicion);
+  CHECK(never.suspicion->failure.signature.kind == FaultKind::stuck);
+  CHECK(stage.age() < 2s);
+}
+
+TEST_CASE("of a list of requests, the first refusal is judged, and only the last is broken off") {
+  Scripted stage(one_event,
+                 creating + "events: {go: ['POST /things/{{id}}/first', 'POST /things/{{id}}/second']}");
+  CHECK(stage.play("[{event: go, interrupt: half-sent}, go]").ending == Ending::passed);
+  CHECK(std::exchange(stage.sent, {}) == Words{"first", "first", "second"});
+  stage.script = [](const Visit& visit) { return answer_if(visit.event == "first", {409}); };
+  CHECK(stage.play("[go]").failure.value().signature.kind == FaultKind::refused_valid);
+  CHECK(stage.sent == Words{"first"});
+}
+
+TEST_CASE("a token that may have been renewed unseen is not used") {
+  CHECK(Tokens().play("[renew, use, renew, use]").ending == Ending::passed);
+  CHECK(Tokens().play("[renew, {event: renew, interrupt: abandoned}, use]").ending == Ending::inconclusive);
+  CHECK(Tokens().play("[renew, {race: [renew, renew]}, use]").ending == Ending::inconclusive);
+  CHECK(Tokens().play("[renew, {race: [renew, use], delay: 1ms}]").ending == Ending::inconclusive);
+}
+
+TEST_CASE("an id that every reply repeats is still used after an interrupt") {
+  Scripted stage(one_event, creating + "events: {go: {send: 'POST /things/{{id}}/go', keep: {id: json.id}}}");
+  stage.script = [](const Visit& visit) {
+    return answer_if(visit.event == "go", {200, Value::Object{{"id", visit.id}}});
+  };
+  CHECK(stage.play("[{event: go, interrupt: abandoned}, go]").ending == Ending::passed);
+}
+
+TEST_CASE("a lagging read may show a pooled entity as it was before its reset") {
+  Scripted stage("{states: {new: {go: {}}, used: {}}}", R"(pool: ["1"]
+settle: 300ms
+create: POST /things/{{pooled}}/reset
+events: {go: "POST /things/{{pooled}}/go"}
+observe: {send: "GET /things/{{pooled}}", read: {state: json.state}})");
+  stage.things.push_back({"used"});
+  const Duration lag = GENERATE(250ms, 900ms);
+  stage.loop.set_alarm(stage.loop.now() + lag, [&] { stage.things.front().state = "new"; });
+  CHECK(stage.play("[go]").ending == (lag < 300ms ? Ending::passed : Ending::failed));
+}
+
+TEST_CASE("a call is not sent where waiting for its turn could land it on `skip`") {
+  Scripted stage("{states: {new: {go: {}, after 1800ms: done}, done: {go: skip}}}",
+                 creating + "rate: 0.5\nevents: {go: 'POST /things/{{id}}/go'}");
+  CHECK(stage.play("[go]").ending == Ending::inconclusive);
+  CHECK(stage.sent.empty());
+}
+
+TEST_CASE("a read that has never given a value is a mistake in the config, and the entity is still removed") {
+  Stage stage(order_model, "read: {state: json.status}\n");
+  CHECK_THROWS_WITH(stage.play("[pay]"), Catch::Contains("'json.status' finds nothing"));
+  CHECK(stage.things_left() == 0);
+}
+
+TEST_CASE("a value that goes missing later is a finding") {
+  Stage stage;
+  stage.front = [](const Visit& visit) { return answer_if(visit.event == "ship", {200}); };
+  CHECK(stage.play("[pay, ship]").failure.value().signature.kind == FaultKind::wrong_state);
+}
+
+TEST_CASE("a login whose own connection is told to log in gives up") {
+  // Every reply says that the login has expired.
+  struct Expiring final : Driver {
+    void send(const Request&, Completion done) override { done({.body = "EXPIRED"}); }
+    bool is_open(const Channel&) override { return false; }
+  } driver;
+  const Config config = config_from("model: " + std::string(one_event) + R"(
+target: tcp://127.0.0.1:1
+frame: line
+connect: HELLO
+login: LOGIN
+expired: body == 'EXPIRED'
+accepted: body == 'OK'
+events: {go: GO})");
+  SimulatedLoop loop;
+  Executor executor(loop, config, {&driver, nullptr});
+  FixedSteps none({});
+  CHECK_THAT(loop.run(executor.run(none)).trouble, Catch::Contains("logging in failed"));
+}
+
+}  // namespace misstep::simulation
