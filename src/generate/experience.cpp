@@ -36,12 +36,15 @@ double fading(std::uint32_t tries) {
 
 // The nearer the target, the more each step is worth, so that a climb once begun is finished.
 double Experience::Ladder::gain(std::uint32_t done) const {
-  return done >= target ? 0 : worth * fading(setbacks / 16) / (target - done);
+  if (done >= target) return 0;
+  const double new_record = done > 0 && done >= best ? worth / target : 0;
+  return new_record + worth * fading(setbacks / 16) / (target - done);
 }
 
 void Experience::Ladder::record(std::uint32_t done) {
   // A climb that was left half-way counts against it, and so does each beginning where a guard may be in the way.
   setbacks += done == (target + 1U) / 2 ? 4 : done == 1 && guarded ? 1 : 0;
+  best = std::max(best, done);
   if (done < target) return;
   worth *= target < highest_target ? static_cast<float>(1 - prior::within_next_level) : 0;
   target = std::min<std::uint16_t>(highest_target, target * 2);

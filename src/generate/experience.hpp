@@ -44,6 +44,7 @@ class Experience {
     std::uint16_t target = 0;
     bool guarded = false;
     std::uint32_t setbacks = 0;
+    std::uint32_t best = 0;
     float worth = 0;  // of reaching the target
 
     double gain(std::uint32_t done) const;

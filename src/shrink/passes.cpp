@@ -27,7 +27,7 @@ void add_cut(const Subject& subject, std::size_t from, std::size_t to, Candidate
   if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, kept)) candidates.push_back(std::move(*bridged));
   Steps bare = spliced(subject.steps, from, to);
   const bool has_special = !is_plain(bare);
-  if ((subject.loose && has_special) || ((!subject.explained || (to - from == 1 && subject.steps.size() <= 8)) && ends_alike(subject, bare))) candidates.push_back(std::move(bare));
+  if ((subject.loose && has_special) || (!subject.explained && ends_alike(subject, bare))) candidates.push_back(std::move(bare));
 }
 
 }  // namespace
