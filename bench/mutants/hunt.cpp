@@ -23,7 +23,8 @@ class MutantService {
     const int wanted = mutant_.table.at({model, event});
     real = mutant_.step(real, event);
     if (wanted != StateTable::refused) model = wanted;
-    const bool wrong = real.status != (wanted == StateTable::refused ? 409 : 200) || (!mutant_.table.blind && real.state != model);
+    const bool wrong = real.status != (wanted == StateTable::refused ? 409 : 200) ||
+                       (!mutant_.table.blind && real.state != model);
     if (wrong && first_wrong_reply == 0) first_wrong_reply = requests;
     co_return Response{real.status, Value::Object{{"state", "s" + std::to_string(real.state)}}};
   }
@@ -51,13 +52,16 @@ std::size_t events_in(const Value& steps) {
 }  // namespace
 
 Hunt hunt(const Mutant& mutant, std::uint64_t seed) {
-  const Config config = config_of(model_yaml(mutant.table), mutant.table.blind ? "jobs: 1\n" : "jobs: 1\nread: {state: json.state}\n");
+  const Config config = config_of(model_yaml(mutant.table),
+                                  mutant.table.blind ? "jobs: 1\n" : "jobs: 1\nread: {state: json.state}\n");
   SimulatedLoop loop;
   MutantService service(mutant);
   Network network(loop, [&](const Visit& visit) { return service.answer(visit); }, seed);
-  const Result result = run(loop, config, network, {.seed = seed, .most_requests = most_requests, .most_findings = 1});
+  const Result result =
+      run(loop, config, network, {.seed = seed, .most_requests = most_requests, .most_findings = 1});
   if (result.findings.empty()) return {most_requests, most_requests, 0};
-  return {service.first_wrong_reply, std::min(most_requests, service.requests), events_in(result.findings.front().steps)};
+  return {service.first_wrong_reply, std::min(most_requests, service.requests),
+          events_in(result.findings.front().steps)};
 }
 
 }  // namespace misstep::mutants

@@ -26,7 +26,8 @@ struct Totals {
   }
 
   void print(const std::string& name) const {
-    fmt::print("{:<26}{:>6}{:>7}{:>10}{:>9.1f}{:>11.1f}\n", name, runs, found, shortest, std::exp(log_to_find / runs), std::exp(log_to_report / runs));
+    fmt::print("{:<26}{:>6}{:>7}{:>10}{:>9.1f}{:>11.1f}\n", name, runs, found, shortest,
+               std::exp(log_to_find / runs), std::exp(log_to_report / runs));
   }
 };
 
@@ -43,7 +44,9 @@ void measure(bool held_out, std::uint64_t first_seed, std::uint64_t seeds) {
         const Mutant mutant = make_mutant(shape, kind, blind, seed);
         if (mutant.shortest == 0) continue;
         const Hunt result = hunt(mutant, seed);
-        for (Totals* totals : {&all, &of_kind, &by_shape[shape], &by_shape[blind ? "~ state hidden" : "~ state shown"]}) totals->add(mutant, result);
+        for (Totals* totals :
+             {&all, &of_kind, &by_shape[shape], &by_shape[blind ? "~ state hidden" : "~ state shown"]})
+          totals->add(mutant, result);
       }
     }
     of_kind.print(kind.name);
@@ -60,5 +63,6 @@ int main(int count, char** arguments) {
     fmt::print(stderr, "usage: mutants_bench tuning|held-out FIRST_SEED SEEDS\n");
     return 2;
   }
-  misstep::mutants::measure(std::string(arguments[1]) == "held-out", std::stoull(arguments[2]), std::stoull(arguments[3]));
+  misstep::mutants::measure(std::string(arguments[1]) == "held-out", std::stoull(arguments[2]),
+                            std::stoull(arguments[3]));
 }

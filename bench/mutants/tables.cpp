@@ -13,15 +13,16 @@ namespace {
 struct Shape {
   int states;
   int events;
-  int reach;        // each state hangs off one of this many before it; few make a deep table
-  double forward;   // further arrows for each state
+  int reach;       // each state hangs off one of this many before it; few make a deep table
+  double forward;  // further arrows for each state
   double backward;
   double loops;
 };
 
 const std::map<std::string, Shape> shape_sizes{
-    {"flow", {7, 5, 2, 0.4, 0, 0}},         {"lock", {5, 4, 2, 0.2, 0.9, 0.4}},   {"workflow", {8, 6, 2, 0.4, 0.5, 0.1}},
-    {"protocol", {14, 6, 4, 0.2, 1.0, 0.2}}, {"deep", {30, 8, 3, 0.2, 0.9, 0.1}},  {"wide", {100, 12, 16, 0.3, 1.0, 0.1}},
+    {"flow", {7, 5, 2, 0.4, 0, 0}},         {"lock", {5, 4, 2, 0.2, 0.9, 0.4}},
+    {"workflow", {8, 6, 2, 0.4, 0.5, 0.1}}, {"protocol", {14, 6, 4, 0.2, 1.0, 0.2}},
+    {"deep", {30, 8, 3, 0.2, 0.9, 0.1}},    {"wide", {100, 12, 16, 0.3, 1.0, 0.1}},
 };
 
 std::optional<std::size_t> shortest_failure(const Mutant& mutant) {
@@ -38,7 +39,9 @@ std::optional<std::size_t> shortest_failure(const Mutant& mutant) {
       const Behaviour real = mutant.step(from.real, event);
       const int wanted = mutant.table.at({from.model, event});
       const int model = wanted == StateTable::refused ? from.model : wanted;
-      if (real.status != (wanted == StateTable::refused ? 409 : 200) || (!mutant.table.blind && real.state != model)) return from.depth + 1;
+      if (real.status != (wanted == StateTable::refused ? 409 : 200) ||
+          (!mutant.table.blind && real.state != model))
+        return from.depth + 1;
       if (seen.emplace(real.state, real.memory, model).second) queue.push_back({real, model, from.depth + 1});
     }
   }
@@ -55,14 +58,17 @@ const std::vector<std::string>& shapes() {
 StateTable make_table(const std::string& name, Random& random) {
   const Shape& shape = shape_sizes.at(name);
   StateTable table{name, std::vector(shape.states, std::vector(shape.events, StateTable::refused))};
-  const auto below = [&](int bound) { return static_cast<int>(random() % static_cast<std::uint64_t>(bound)); };
+  const auto below = [&](int bound) {
+    return static_cast<int>(random() % static_cast<std::uint64_t>(bound));
+  };
   const auto link = [&](int from, int to) {
     int& cell = table.next[from][below(shape.events)];
     const bool is_free = cell == StateTable::refused;
     if (is_free) cell = to;
     return is_free;
   };
-  for (int state = 1; state < shape.states;) state += link(state - 1 - below(std::min(state, shape.reach)), state) ? 1 : 0;
+  for (int state = 1; state < shape.states;)
+    state += link(state - 1 - below(std::min(state, shape.reach)), state) ? 1 : 0;
   for (int added = 0; added < shape.forward * shape.states; ++added) {
     const int from = below(shape.states - 1);
     link(from, from + 1 + below(std::min(3, shape.states - 1 - from)));
@@ -108,7 +114,8 @@ std::string model_yaml(const StateTable& table) {
   for (int state = 0; state < table.states(); ++state) {
     std::vector<std::string> cells;
     for (int event = 0; event < table.events(); ++event) {
-      if (table.at({state, event}) != StateTable::refused) cells.push_back(fmt::format("e{}: s{}", event, table.at({state, event})));
+      if (table.at({state, event}) != StateTable::refused)
+        cells.push_back(fmt::format("e{}: s{}", event, table.at({state, event})));
     }
     rows.push_back(fmt::format("s{}: {{{}}}", state, joined(cells, ", ")));
   }

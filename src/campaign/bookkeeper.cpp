@@ -9,11 +9,14 @@
 namespace misstep {
 
 Bookkeeper::Bookkeeper(const Executor& executor, CampaignOptions& options)
-    : executor_(executor), folder_(options.folder),
+    : executor_(executor),
+      folder_(options.folder),
       result_(std::move(options.resumed).value_or(Result{.seed = options.seed, .began = timestamp_now()})),
       before_{result_.elapsed, result_.requests, result_.lost_replies, result_.steps, result_.outages.size()},
-      coverage_(executor.config(), result_), charts_(*executor.config().model, result_),
-      casebook_(executor.config(), options.folder), began_(executor.loop().now()) {
+      coverage_(executor.config(), result_),
+      charts_(*executor.config().model, result_),
+      casebook_(executor.config(), options.folder),
+      began_(executor.loop().now()) {
   const Config& config = executor.config();
   result_.model_name = config.model->name;
   result_.config = std::filesystem::absolute(config.path).lexically_normal();

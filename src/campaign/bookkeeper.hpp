@@ -21,7 +21,8 @@ class Bookkeeper {
   std::uint64_t steps_of_this_run() const { return result_.steps - before_.steps; }
 
   void note(std::string sentence);
-  // Writes report.json. A full disk is outlived: what is found stays in memory, and the next write tries again.
+  // Writes report.json. A full disk is outlived: what is found stays in memory, and the next write tries
+  // again.
   void publish();
   // Also writes the other reports.
   void publish_finally();

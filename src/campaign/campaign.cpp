@@ -25,15 +25,23 @@ constexpr std::size_t most_cases = 200;
 class Campaign {
  public:
   Campaign(Executor& executor, CampaignOptions options, Stop& stop)
-      : executor_(executor), loop_(executor.loop()), model_(*executor.config().model), options_(std::move(options)), stop_(stop), sequences_stop_(loop_),
-        books_(executor, options_), caretaker_(executor, books_, options_),
+      : executor_(executor),
+        loop_(executor.loop()),
+        model_(*executor.config().model),
+        options_(std::move(options)),
+        stop_(stop),
+        sequences_stop_(loop_),
+        books_(executor, options_),
+        caretaker_(executor, books_, options_),
         // A resumed run must not repeat the first one's search.
         search_(model_, abilities_of(executor.config()), mixed(options_.seed, books_.result().requests)),
         investigator_(executor, books_.casebook(), investigator_hooks()),
         crew_(loop_, executor.config(), [this](const auto& on_sleep) { return run_sequence(on_sleep); }),
-        counters_{model_, books_.coverage(), books_.charts(), books_.result().steps, [this] { return should_end_sequence(); }},
+        counters_{model_, books_.coverage(), books_.charts(), books_.result().steps,
+                  [this] { return should_end_sequence(); }},
         changed_(loop_) {
-    for (Finding& finding : std::exchange(books_.result().findings, {})) investigator_.add_resumed(std::move(finding));
+    for (Finding& finding : std::exchange(books_.result().findings, {}))
+      investigator_.add_resumed(std::move(finding));
     for (const FindingFile& file : options_.known) investigator_.add_known(file);
     findings_before_ = books_.casebook().closed_count();
     if (options_.plan) tests_.emplace(model_, *options_.plan);
@@ -53,12 +61,13 @@ class Campaign {
 
  private:
   Investigator::Hooks investigator_hooks() {
-    return {.make_room = [this](Room room) { return crew_.make_room(room); },
-            .avoid = [this](const Cause& cause) { search_.avoid(cause); },
-            .on_opened = [this](const Case& /*opened*/) { books_.publish(); },
-            .on_closed = [this](const Case& closed) { report(closed); },
-            .note = [this](std::string sentence) { books_.note(std::move(sentence)); },
-            .out_of_time = [this] { return stopped_at_ && loop_.now() > *stopped_at_ + shrinking_after_stop; }};
+    return {
+        .make_room = [this](Room room) { return crew_.make_room(room); },
+        .avoid = [this](const Cause& cause) { search_.avoid(cause); },
+        .on_opened = [this](const Case& /*opened*/) { books_.publish(); },
+        .on_closed = [this](const Case& closed) { report(closed); },
+        .note = [this](std::string sentence) { books_.note(std::move(sentence)); },
+        .out_of_time = [this] { return stopped_at_ && loop_.now() > *stopped_at_ + shrinking_after_stop; }};
   }
 
   // A mistake in the config ends the run as a stop does, with all that was found written down.
@@ -107,7 +116,9 @@ class Campaign {
     while (true) {
       co_await guarded(investigator_.work());
       crew_.reclaim_room();
-      if (crew_.is_idle() && !investigator_.has_work() && (sequences_stop_.requested() || crew_.is_out_of_work())) break;
+      if (crew_.is_idle() && !investigator_.has_work() &&
+          (sequences_stop_.requested() || crew_.is_out_of_work()))
+        break;
       if (!investigator_.has_work()) co_await changed_.wait();
     }
     stop();
@@ -120,7 +131,8 @@ class Campaign {
     bool judged_nothing = true;
     try {
       const Duration time_left = options_.duration ? *options_.duration - books_.running_for() : 30s;
-      const std::unique_ptr<StepSource> source = planned ? std::make_unique<PlannedSteps>(planned->steps) : search_.next_sequence(time_left);
+      const std::unique_ptr<StepSource> source =
+          planned ? std::make_unique<PlannedSteps>(planned->steps) : search_.next_sequence(time_left);
       CountedSteps counted(*source, counters_);
       const SequenceOptions manner{.stop = &sequences_stop_, .on_sleep = on_sleep};
       Trace trace = co_await executor_.run(counted, manner);
@@ -135,9 +147,9 @@ class Campaign {
     }
     // Neither an outage nor a model with nothing to send may turn into a busy loop.
     if (judged_nothing) {
- const Duration pause = executor_.link().is_down() ? 200ms : 20ms;
- co_await sequences_stop_.sleep_until(loop_.now() + pause);
-}
+      const Duration pause = executor_.link().is_down() ? 200ms : 20ms;
+      co_await sequences_stop_.sleep_until(loop_.now() + pause);
+    }
     if (investigator_.has_work() || sequences_stop_.requested() || planned) changed_.notify();
     co_return true;
   }
@@ -146,7 +158,8 @@ class Campaign {
     Result& result = books_.result();
     if (!trace.records.empty()) ++result.sequences;
     if (trace.failure || trace.ending == Trace::Ending::unclear) ++result.steps;
-    if (trace.ending == Trace::Ending::unclear) books_.coverage().record_answer(trace, last_answer_of(executor_, trace));
+    if (trace.ending == Trace::Ending::unclear)
+      books_.coverage().record_answer(trace, last_answer_of(executor_, trace));
     if (trace.ending == Trace::Ending::inconclusive) {
       if (!trace.records.empty()) ++result.inconclusive;
       if (trace.trouble != last_trouble_) spdlog::debug("a sequence could not be judged: {}", trace.trouble);
@@ -155,13 +168,16 @@ class Campaign {
     investigator_.take(std::move(trace));
     if (investigator_.has_failures_waiting()) crew_.hold();
     if (books_.casebook().cases().size() < most_cases) return;
-    books_.note(fmt::format("The run stopped at {} findings; so many suggest a wrong model or config.", most_cases));
+    books_.note(
+        fmt::format("The run stopped at {} findings; so many suggest a wrong model or config.", most_cases));
     stop();
   }
 
   std::size_t findings_wanted() const {
-    const std::size_t found = casebook().closed_count() - std::min(findings_before_, casebook().closed_count());
-    return options_.most_findings ? *options_.most_findings - std::min(found, *options_.most_findings) : SIZE_MAX;
+    const std::size_t found =
+        casebook().closed_count() - std::min(findings_before_, casebook().closed_count());
+    return options_.most_findings ? *options_.most_findings - std::min(found, *options_.most_findings)
+                                  : SIZE_MAX;
   }
 
   bool should_end_sequence() {
@@ -206,12 +222,15 @@ class Campaign {
     const Link& link = executor_.link();
     const bool nothing_yet = books_.steps_of_this_run() == 0 && !crew_.has_sleepers();
     // A certificate may be put right during the night; a driver program that has died stays dead.
-    if (link.is_down() && link.outages().back().is_unusable && (nothing_yet || executor_.config().endpoint.scheme == Endpoint::Scheme::exec)) {
+    if (link.is_down() && link.outages().back().is_unusable &&
+        (nothing_yet || executor_.config().endpoint.scheme == Endpoint::Scheme::exec)) {
       give_up_with(link.outages().back().cause);
     }
     const bool is_only_slow = !link.is_down() && last_trouble_.empty() && link.answers() > 0;
-    if (nothing_yet && !is_only_slow && books_.running_for() >= first_judgement_within) give_up_with(why_nothing_was_judged());
-    if (caretaker_.is_overwhelmed()) give_up_with(fmt::format("{} entities could not be cleaned up", caretaker_.leftover_count()));
+    if (nothing_yet && !is_only_slow && books_.running_for() >= first_judgement_within)
+      give_up_with(why_nothing_was_judged());
+    if (caretaker_.is_overwhelmed())
+      give_up_with(fmt::format("{} entities could not be cleaned up", caretaker_.leftover_count()));
   }
 
   std::string why_nothing_was_judged() const {
@@ -225,12 +244,15 @@ class Campaign {
     result.leftovers = caretaker_.leftover_count();
     if (mistake_) give_up_with("a reply showed a mistake in the model or the config");
     if (books_.steps_of_this_run() == 0) give_up_with(why_nothing_was_judged());
-    if (executor_.link().downtime() > books_.running_for() / 2) give_up_with("the target was down for more than half of the run");
-    if (tests_ && tests_->size() > 0) books_.note(fmt::format("{} tests of the plan were not run.", tests_->size()));
+    if (executor_.link().downtime() > books_.running_for() / 2)
+      give_up_with("the target was down for more than half of the run");
+    if (tests_ && tests_->size() > 0)
+      books_.note(fmt::format("{} tests of the plan were not run.", tests_->size()));
     for (const TimerId timer : search_.timers_too_long()) {
       if (books_.coverage().has_fired(timer)) continue;
-      books_.note(fmt::format("Not covered: '{}' ({}) does not fit in the run. Raise --for, or set clock.speed or clock.advance.",
-                              model_.timers[timer].name, model_line_of(model_.timers[timer].location).file));
+      books_.note(fmt::format(
+          "Not covered: '{}' ({}) does not fit in the run. Raise --for, or set clock.speed or clock.advance.",
+          model_.timers[timer].name, model_line_of(model_.timers[timer].location).file));
     }
     drop_unwanted_cases();
     books_.publish_finally();

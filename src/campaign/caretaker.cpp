@@ -14,8 +14,12 @@ bool needs_cleaning(const Config& config) {
 }  // namespace
 
 Caretaker::Caretaker(Executor& executor, Bookkeeper& books, const CampaignOptions& options)
-    : executor_(executor), books_(books), options_(options),
-      journal_(executor, needs_cleaning(executor.config()) && !options.folder.empty() ? options.folder / "journal.jsonl" : "") {
+    : executor_(executor),
+      books_(books),
+      options_(options),
+      journal_(executor, needs_cleaning(executor.config()) && !options.folder.empty()
+                             ? options.folder / "journal.jsonl"
+                             : "") {
   if (needs_cleaning(executor.config())) executor.set_ledger(&journal_);
 }
 
@@ -27,7 +31,8 @@ Task<> Caretaker::sweep() {
   constexpr int most_tries = 4;
   std::vector<Belongings> leftovers = journal_.leftovers(most_tries);
   std::vector<Task<>> sweepers;
-  while (sweepers.size() < std::min(leftovers.size(), executor_.config().jobs)) sweepers.push_back(sweep_from(leftovers));
+  while (sweepers.size() < std::min(leftovers.size(), executor_.config().jobs))
+    sweepers.push_back(sweep_from(leftovers));
   co_await when_all(std::move(sweepers));
 }
 
@@ -44,8 +49,11 @@ Task<> Caretaker::watch(Stop& stop) {
   using namespace std::chrono_literals;
   const Config& config = executor_.config();
   // Where names are used again, a leftover's name may by now be another sequence's.
-  const auto has_own_name = [](const RequestSpec& spec) { return !spec.keeps.empty() || spec.uses("unique") || spec.uses("serial"); };
-  const bool may_sweep = config.pool.empty() && (std::ranges::any_of(config.create, has_own_name) || std::ranges::any_of(config.cleanup, has_own_name));
+  const auto has_own_name = [](const RequestSpec& spec) {
+    return !spec.keeps.empty() || spec.uses("unique") || spec.uses("serial");
+  };
+  const bool may_sweep = config.pool.empty() && (std::ranges::any_of(config.create, has_own_name) ||
+                                                 std::ranges::any_of(config.cleanup, has_own_name));
   Instant next_sweep = executor_.loop().now() + 30s;
   while (!stop.requested()) {
     if (!config.gauges.empty() && !executor_.link().is_down()) co_await read_gauges();
@@ -53,7 +61,8 @@ Task<> Caretaker::watch(Stop& stop) {
       co_await sweep();
       next_sweep = executor_.loop().now() + 30s;
     }
-    co_await stop.sleep_until(executor_.loop().now() + std::clamp<Duration>(books_.running_for() / 200, 1s, 30s));
+    co_await stop.sleep_until(executor_.loop().now() +
+                              std::clamp<Duration>(books_.running_for() / 200, 1s, 30s));
   }
 }
 
@@ -65,8 +74,11 @@ Task<> Caretaker::read_gauges() {
   for (const GaugeLimit& limit : executor_.config().limits) {
     const auto value = values.find(limit.gauge);
     if (value == values.end() || value->second <= limit.most) continue;
-    const auto is_this_gauge = [&](const auto& finding) { return finding.kind == FaultKind::over_limit && finding.event == limit.gauge; };
-    const auto earlier = std::ranges::find_if(casebook.cases(), [&](const Case& each) { return each.finding && is_this_gauge(*each.finding); });
+    const auto is_this_gauge = [&](const auto& finding) {
+      return finding.kind == FaultKind::over_limit && finding.event == limit.gauge;
+    };
+    const auto earlier = std::ranges::find_if(
+        casebook.cases(), [&](const Case& each) { return each.finding && is_this_gauge(*each.finding); });
     if (earlier != casebook.cases().end()) {
       casebook.count_again(*earlier);
       continue;

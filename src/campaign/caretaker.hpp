@@ -18,7 +18,9 @@ class Caretaker {
 
   std::size_t leftover_count() const { return journal_.leftover_count(); }
   // To go on would fill the target with rubbish.
-  bool is_overwhelmed() const { return journal_.failures_in_a_row() >= 100 || journal_.leftover_count() >= 1000; }
+  bool is_overwhelmed() const {
+    return journal_.failures_in_a_row() >= 100 || journal_.leftover_count() >= 1000;
+  }
 
  private:
   Task<> sweep_from(std::vector<Belongings>& leftovers);

@@ -12,7 +12,8 @@ namespace misstep {
 namespace {
 
 // Whether the items of `lead_up` come in order among `touched`; gives what follows them.
-std::optional<std::span<const Cause>> after_lead_up(std::span<const Cause> touched, std::span<const ItemId> lead_up) {
+std::optional<std::span<const Cause>> after_lead_up(std::span<const Cause> touched,
+                                                    std::span<const ItemId> lead_up) {
   for (const ItemId item : lead_up) {
     const auto found = std::ranges::find(touched, item, &Cause::item);
     if (found == touched.end()) return std::nullopt;
@@ -36,15 +37,19 @@ Casebook::Casebook(const Config& config, std::filesystem::path folder)
 Case* Casebook::match(const Trial& trial, bool closed_only) {
   const bool plain = is_plain(trial.steps);
   for (Case& each : cases_) {
-    if ((each.closed || !closed_only) && (each.trial.signature == trial.signature || std::ranges::count(each.aliases, trial.signature) > 0 ||
-                                (!plain && std::ranges::count(each.special_aliases, trial.signature) > 0))) {
+    if ((each.closed || !closed_only) &&
+        (each.trial.signature == trial.signature || std::ranges::count(each.aliases, trial.signature) > 0 ||
+         (!plain && std::ranges::count(each.special_aliases, trial.signature) > 0))) {
       return &each;
     }
   }
   // Where a wrong step shows at once, a sequence that got past a cause did not fail of it.
-  const std::vector<Cause> touched = cases_.empty() ? std::vector<Cause>() : items_touched(*config_.model, trial);
+  const std::vector<Cause> touched =
+      cases_.empty() ? std::vector<Cause>() : items_touched(*config_.model, trial);
   for (Case& each : cases_) {
-    if (each.cause && (delayed_ || !plain || each.cause->kind != Step::Kind::call) && holds_cause(touched, *each.cause)) return &each;
+    if (each.cause && (delayed_ || !plain || each.cause->kind != Step::Kind::call) &&
+        holds_cause(touched, *each.cause))
+      return &each;
   }
   return nullptr;
 }
@@ -66,9 +71,12 @@ Case* Casebook::match_events(const Conviction& conviction) {
   const Trial& trial = conviction.trial;
   if (!conviction.cause || conviction.cause->lead_up.empty() || !is_plain(trial.steps)) return nullptr;
   for (Case& each : cases_) {
-    if (!each.cause || each.cause->lead_up.empty() || each.trial.signature.kind != trial.signature.kind || each.trial.steps.back() != trial.steps.back()) continue;
+    if (!each.cause || each.cause->lead_up.empty() || each.trial.signature.kind != trial.signature.kind ||
+        each.trial.steps.back() != trial.steps.back())
+      continue;
     auto wanted = each.trial.steps.begin();
-    for (const Step& step : trial.steps) wanted += wanted != each.trial.steps.end() && *wanted == step ? 1 : 0;
+    for (const Step& step : trial.steps)
+      wanted += wanted != each.trial.steps.end() && *wanted == step ? 1 : 0;
     if (wanted == each.trial.steps.end()) return &each;
   }
   return nullptr;
@@ -80,8 +88,11 @@ Case& Casebook::open(Trial trial) {
 
 void Casebook::file(Case& filed, Finding finding) {
   const std::string stem = finding.id;
-  const auto is_taken = [&](const Case& other) { return &other != &filed && other.finding && other.finding->id == finding.id; };
-  for (int number = 2; std::ranges::any_of(cases_, is_taken); ++number) finding.id = fmt::format("{}-{}", stem, number);
+  const auto is_taken = [&](const Case& other) {
+    return &other != &filed && other.finding && other.finding->id == finding.id;
+  };
+  for (int number = 2; std::ranges::any_of(cases_, is_taken); ++number)
+    finding.id = fmt::format("{}-{}", stem, number);
   if (filed.finding) {
     finding.seen = filed.finding->seen;
     finding.first_seen = filed.finding->first_seen;
@@ -133,7 +144,8 @@ std::vector<Finding> Casebook::findings() const {
 }
 
 std::size_t Casebook::closed_count() const {
-  return static_cast<std::size_t>(std::ranges::count_if(cases_, [](const Case& each) { return each.closed && !each.known; }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(cases_, [](const Case& each) { return each.closed && !each.known; }));
 }
 
 }  // namespace misstep

@@ -30,7 +30,8 @@ class Casebook {
   // A case whose lead-up also leads up to this shrunk failure: one cause that shows in several cells.
   Case* match_lead_up(const Conviction& conviction);
 
-  // A case whose events, in order, are among this shrunk failure's and end it: one cause that shows in several states.
+  // A case whose events, in order, are among this shrunk failure's and end it: one cause that shows in
+  // several states.
   Case* match_events(const Conviction& conviction);
 
   Case& open(Trial trial);

@@ -19,15 +19,19 @@ Duration percentile(std::span<const std::uint32_t> buckets, double share) {
 }  // namespace
 
 void Charts::record(EventId event, Duration latency) {
-  const auto bucket = static_cast<std::size_t>(4 * std::log2(static_cast<float>(std::max<Duration::rep>(1, latency.count()))));
+  const auto bucket = static_cast<std::size_t>(
+      4 * std::log2(static_cast<float>(std::max<Duration::rep>(1, latency.count()))));
   ++recent_[event][std::min(bucket, Histogram().size() - 1)];
 }
 
 void Charts::sample(std::uint64_t covered, bool is_last) {
   std::vector<Sample>& samples = result_.samples;
-  if (!is_last && !samples.empty() && result_.elapsed - samples.back().at < result_.elapsed / (most_samples / 2)) return;
+  if (!is_last && !samples.empty() &&
+      result_.elapsed - samples.back().at < result_.elapsed / (most_samples / 2))
+    return;
   if (samples.size() >= most_samples) {  // every other one of the older half, where they stand closest
-    for (std::size_t index = most_samples / 2; index > 1; index -= 2) samples.erase(samples.begin() + static_cast<std::ptrdiff_t>(index));
+    for (std::size_t index = most_samples / 2; index > 1; index -= 2)
+      samples.erase(samples.begin() + static_cast<std::ptrdiff_t>(index));
   }
   Sample& sample = samples.emplace_back(Sample{result_.elapsed, result_.requests, covered, {}, gauges_});
   for (const EventId event : model_.events.ids()) {

@@ -8,7 +8,8 @@ namespace misstep {
 namespace {
 
 char first_mark(CellKind kind) {
-  static constexpr std::array marks{CellMark::valid_unreached, CellMark::invalid_unreached, CellMark::unclear_unreached, CellMark::skipped};
+  static constexpr std::array marks{CellMark::valid_unreached, CellMark::invalid_unreached,
+                                    CellMark::unclear_unreached, CellMark::skipped};
   return static_cast<char>(marks.at(index_of(kind)));
 }
 
@@ -19,7 +20,10 @@ StateId end_of(const Transition& transition) {
 }  // namespace
 
 Coverage::Coverage(const Config& config, Result& result)
-    : model_(*config.model), result_(result), transitions_(model_.transitions.size()), invalid_cells_(model_.cells.size(), none) {
+    : model_(*config.model),
+      result_(result),
+      transitions_(model_.transitions.size()),
+      invalid_cells_(model_.cells.size(), none) {
   Result fresh;
   for (const Event& event : model_.events) fresh.table.events.push_back(event.name);
   for (const State& state : model_.states) fresh.table.states.push_back(state.name);
@@ -32,8 +36,10 @@ Coverage::Coverage(const Config& config, Result& result)
   }
   const auto size_of = [](const CoverageSet& set) { return set.covered.size(); };
   if (result.table.states != fresh.table.states || result.table.events != fresh.table.events ||
-      result.table.arrows.size() != fresh.table.arrows.size() || !std::ranges::equal(result.coverage, fresh.coverage, {}, size_of, size_of)) {
-    throw InputError(model_.location, "the model is not the one of the run to be resumed", "start a new run, with --known for the old findings");
+      result.table.arrows.size() != fresh.table.arrows.size() ||
+      !std::ranges::equal(result.coverage, fresh.coverage, {}, size_of, size_of)) {
+    throw InputError(model_.location, "the model is not the one of the run to be resumed",
+                     "start a new run, with --known for the old findings");
   }
 }
 
@@ -49,7 +55,9 @@ void Coverage::place_items(const Abilities& abilities, Result& fresh) {
     for (const StateTimer& timer : model_.states[state].timers) {
       for (const TransitionId id : timer.alternatives) {
         transitions_[id] = {sizes[timed]++, static_cast<std::uint32_t>(fresh.table.arrows.size())};
-        fresh.table.arrows.push_back({static_cast<std::uint32_t>(state), static_cast<std::uint32_t>(model_.transitions[id].to), model_.timers[timer.timer].name});
+        fresh.table.arrows.push_back({static_cast<std::uint32_t>(state),
+                                      static_cast<std::uint32_t>(model_.transitions[id].to),
+                                      model_.timers[timer.timer].name});
       }
     }
   }
@@ -57,13 +65,18 @@ void Coverage::place_items(const Abilities& abilities, Result& fresh) {
   for (const TransitionId id : model_.transitions.ids()) {
     const Transition& transition = model_.transitions[id];
     if (!transition.event || transition.effect != Effect::accept) continue;
-    transitions_[id] = {sizes[valid]++, static_cast<std::uint32_t>(fresh.table.arrows.size()), 0, leaving[transition.from]++};
+    transitions_[id] = {sizes[valid]++, static_cast<std::uint32_t>(fresh.table.arrows.size()), 0,
+                        leaving[transition.from]++};
     if (abilities.events[*transition.event].race) transitions_[id].raced = sizes[raced]++;
     if (abilities.events[*transition.event].interrupt) transitions_[id].interrupted = sizes[interrupted]++;
-    fresh.table.arrows.push_back({static_cast<std::uint32_t>(transition.from), static_cast<std::uint32_t>(end_of(transition)), model_.events[*transition.event].name});
+    fresh.table.arrows.push_back({static_cast<std::uint32_t>(transition.from),
+                                  static_cast<std::uint32_t>(end_of(transition)),
+                                  model_.events[*transition.event].name});
   }
   for (const TransitionId id : model_.transitions.ids()) {
-    if (transitions_[id].first_pair != none) transitions_[id].first_pair = std::exchange(sizes[pairs], sizes[pairs] + leaving[end_of(model_.transitions[id])]);
+    if (transitions_[id].first_pair != none)
+      transitions_[id].first_pair =
+          std::exchange(sizes[pairs], sizes[pairs] + leaving[end_of(model_.transitions[id])]);
   }
   for (const char* name : {"states", "valid", "invalid", "1-switch", "raced", "interrupted", "timed"}) {
     fresh.coverage.push_back({name, std::vector<bool>(sizes.at(fresh.coverage.size()))});
@@ -82,7 +95,8 @@ void Coverage::record(Step::Kind kind, ItemId item, std::optional<ItemId>& previ
     const auto state = static_cast<StateId>(cell / model_.events.size());
     cover(states, index_of(state));
     cover(invalid, invalid_cells_[cell]);
-    return mark(state, static_cast<EventId>(cell % model_.events.size()), CellMark::invalid_unreached, CellMark::invalid_covered);
+    return mark(state, static_cast<EventId>(cell % model_.events.size()), CellMark::invalid_unreached,
+                CellMark::invalid_covered);
   }
   const Places& places = transitions_[static_cast<TransitionId>(item)];
   if (places.own == none) return;
@@ -104,7 +118,8 @@ void Coverage::record(Step::Kind kind, ItemId item, std::optional<ItemId>& previ
 
 void Coverage::record_failure(const Signature& signature) {
   if (!signature.event) return;
-  result_.table.marks[index_of(signature.state)][index_of(*signature.event)] = static_cast<char>(CellMark::failed);
+  result_.table.marks[index_of(signature.state)][index_of(*signature.event)] =
+      static_cast<char>(CellMark::failed);
   // A cell that failed has been tested.
   const std::span<const TransitionId> cell = model_.cell(signature.state, *signature.event);
   std::optional<ItemId> previous;
@@ -125,16 +140,26 @@ void Coverage::record_answer(const Trace& trace, const std::string& answer) {
     const Transition& transition = model_.transitions[id];
     if (transition.effect != Effect::unclear) continue;
     mark(state, event, CellMark::unclear_unreached, CellMark::unclear_sent);
-    Question asked{model_.states[state].name, model_.events[event].name, transition.note, model_line_of(transition.location), {}};
-    auto question = std::ranges::find_if(result_.questions, [&](const Question& known) { return known.state == asked.state && known.event == asked.event; });
+    Question asked{model_.states[state].name,
+                   model_.events[event].name,
+                   transition.note,
+                   model_line_of(transition.location),
+                   {}};
+    auto question = std::ranges::find_if(result_.questions, [&](const Question& known) {
+      return known.state == asked.state && known.event == asked.event;
+    });
     if (question == result_.questions.end()) question = result_.questions.insert(question, std::move(asked));
-    ++question->answers[question->answers.size() < most_answers || question->answers.contains(answer) ? answer : "other answers"];
+    ++question->answers[question->answers.size() < most_answers || question->answers.contains(answer)
+                            ? answer
+                            : "other answers"];
     return;
   }
 }
 
 bool Coverage::has_fired(TimerId timer) const {
-  const auto is_covered = [&](TransitionId id) { return result_.coverage[timed].covered[transitions_[id].own]; };
+  const auto is_covered = [&](TransitionId id) {
+    return result_.coverage[timed].covered[transitions_[id].own];
+  };
   return std::ranges::any_of(model_.states, [&](const State& state) {
     const auto running = std::ranges::find(state.timers, timer, &StateTimer::timer);
     return running != state.timers.end() && std::ranges::any_of(running->alternatives, is_covered);
@@ -143,7 +168,8 @@ bool Coverage::has_fired(TimerId timer) const {
 
 std::uint64_t Coverage::covered_count() const {
   std::uint64_t count = 0;
-  for (const CoverageSet& set : result_.coverage) count += static_cast<std::uint64_t>(std::ranges::count(set.covered, true));
+  for (const CoverageSet& set : result_.coverage)
+    count += static_cast<std::uint64_t>(std::ranges::count(set.covered, true));
   return count;
 }
 

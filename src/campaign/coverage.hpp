@@ -12,7 +12,8 @@ namespace misstep {
 // Keeps a result's table, coverage sets and questions up to date.
 class Coverage {
  public:
-  // Takes over what `result` already holds, where it is a resumed one. Throws InputError if that is of another model.
+  // Takes over what `result` already holds, where it is a resumed one. Throws InputError if that is of
+  // another model.
   Coverage(const Config& config, Result& result);
 
   // `previous` is the sequence's last valid transition, which is brought up to date.
@@ -37,7 +38,9 @@ class Coverage {
   };
 
   void place_items(const Abilities& abilities, Result& fresh);
-  void cover(Set set, std::size_t place) { if (place != none) result_.coverage[set].covered[place] = true; }
+  void cover(Set set, std::size_t place) {
+    if (place != none) result_.coverage[set].covered[place] = true;
+  }
   void mark(StateId state, EventId event, CellMark from, CellMark to);
 
   const Model& model_;

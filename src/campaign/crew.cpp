@@ -6,12 +6,17 @@ namespace misstep {
 
 // One job means one entity at a time, for a system that can hold no more.
 Crew::Crew(Loop& loop, const Config& config, Job job)
-    : loop_(loop), job_(std::move(job)), jobs_(config.jobs),
-      most_running_(jobs_ == 1 ? 1 : std::clamp<std::size_t>(16 * jobs_, jobs_, std::max<std::size_t>(jobs_, 1000))),
-      shares_little_(jobs_ == 1 || !config.pool.empty()), idle_(loop) {}
+    : loop_(loop),
+      job_(std::move(job)),
+      jobs_(config.jobs),
+      most_running_(
+          jobs_ == 1 ? 1 : std::clamp<std::size_t>(16 * jobs_, jobs_, std::max<std::size_t>(jobs_, 1000))),
+      shares_little_(jobs_ == 1 || !config.pool.empty()),
+      idle_(loop) {}
 
 bool Crew::has_room() const {
-  if (dismissed_ || out_of_work_ || awake_ >= jobs_ || running_ >= most_running_ || room_ == Room::all) return false;
+  if (dismissed_ || out_of_work_ || awake_ >= jobs_ || running_ >= most_running_ || room_ == Room::all)
+    return false;
   return room_ == Room::none || loop_.now() >= quiet_until_;
 }
 

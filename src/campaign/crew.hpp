@@ -7,7 +7,8 @@
 
 namespace misstep {
 
-// Keeps `jobs` sequences awake. One that sleeps on a timer gives its place to another, up to a bound on them all.
+// Keeps `jobs` sequences awake. One that sleeps on a timer gives its place to another, up to a bound on them
+// all.
 class Crew {
  public:
   // `job` runs one sequence, and says whether there may be more. It never throws.

@@ -20,20 +20,23 @@ std::string state_names(const Model& model, std::span<const StateId> states) {
   return joined(names, " or ");
 }
 
-ExchangeEvidence evidence_of(const Executor& executor, const Exchange& exchange, Instant began, const Step* step = nullptr) {
+ExchangeEvidence evidence_of(const Executor& executor, const Exchange& exchange, Instant began,
+                             const Step* step = nullptr) {
   const bool is_call = exchange.role == Role::event && step != nullptr;
-  return {is_call ? describe(*executor.config().model, step->calls[exchange.call]) : std::string(to_text(exchange.role)),
+  return {is_call ? describe(*executor.config().model, step->calls[exchange.call])
+                  : std::string(to_text(exchange.role)),
           is_call,
           executor.secrets().show(exchange.request),
           executor.secrets().show(exchange.reply),
           std::string(exchange.reply.fate == Fate::broken_off ? "broken off" : to_text(exchange.told)),
           exchange.reply.sent - began,
           exchange.reply.received - began,
- is_call && step->calls.size() > 1 ? std::optional(exchange.call + 1) : std::nullopt};
+          is_call && step->calls.size() > 1 ? std::optional(exchange.call + 1) : std::nullopt};
 }
 
 void name_and_date(Finding& finding) {
-  finding.id = slug(fmt::format("{} {} {}", shortened(finding.state, 60), shortened(finding.event, 60), to_text(finding.kind)));
+  finding.id = slug(fmt::format("{} {} {}", shortened(finding.state, 60), shortened(finding.event, 60),
+                                to_text(finding.kind)));
   finding.first_seen = finding.last_seen = timestamp_now();
 }
 
@@ -42,17 +45,25 @@ void name_and_date(Finding& finding) {
 StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Instant began) {
   static constexpr std::array<const char*, 4> kinds{"call", "wait", "interrupt", "race"};
   const Model& model = *executor.config().model;
-  StepEvidence evidence{kinds.at(index_of(record.step.kind)), describe(model, record.step), {}, state_names(model, record.from),
-                        state_names(model, record.to), record.began - began, record.ended - began, {}};
+  StepEvidence evidence{kinds.at(index_of(record.step.kind)),
+                        describe(model, record.step),
+                        {},
+                        state_names(model, record.from),
+                        state_names(model, record.to),
+                        record.began - began,
+                        record.ended - began,
+                        {}};
   for (const Call& call : record.step.calls) evidence.events.push_back(model.events[call.event].name);
-  for (const Exchange& exchange : record.exchanges) evidence.exchanges.push_back(evidence_of(executor, exchange, began, &record.step));
+  for (const Exchange& exchange : record.exchanges)
+    evidence.exchanges.push_back(evidence_of(executor, exchange, began, &record.step));
   return evidence;
 }
 
 std::vector<ExchangeEvidence> preparation_of(const Executor& executor, const Trace& trace) {
   std::vector<ExchangeEvidence> evidence;
   evidence.reserve(trace.preparation.size());
-  for (const Exchange& exchange : trace.preparation) evidence.push_back(evidence_of(executor, exchange, trace.began));
+  for (const Exchange& exchange : trace.preparation)
+    evidence.push_back(evidence_of(executor, exchange, trace.began));
   return evidence;
 }
 
@@ -60,7 +71,8 @@ ModelLine model_line_of(const Location& location) {
   if (!location.file) return {};
   const std::string whole = std::filesystem::absolute(location.file->path).lexically_normal();
   const std::string near = std::filesystem::proximate(whole);
-  return {near.size() < whole.size() ? near : whole, location.line, printable(shortened(trimmed(location.line_text()), 300))};
+  return {near.size() < whole.size() ? near : whole, location.line,
+          printable(shortened(trimmed(location.line_text()), 300))};
 }
 
 Finding finding_of(const Executor& executor, const Trace& trace) {
@@ -75,15 +87,18 @@ Finding finding_of(const Executor& executor, const Trace& trace) {
                   .actual = safe_text(executor.secrets(), failure.actual),
                   .model_line = model_line_of(failure.location),
                   .original_length = steps.size()};
-  for (const std::string& reason : failure.reasons) finding.reasons.push_back(safe_text(executor.secrets(), reason));
+  for (const std::string& reason : failure.reasons)
+    finding.reasons.push_back(safe_text(executor.secrets(), reason));
   finding.preparation = preparation_of(executor, trace);
-  for (const StepRecord& record : trace.records) finding.evidence.push_back(evidence_of(executor, record, trace.began));
+  for (const StepRecord& record : trace.records)
+    finding.evidence.push_back(evidence_of(executor, record, trace.began));
   finding.evidence.back().to.clear();
   name_and_date(finding);
   return finding;
 }
 
-Finding finding_of(const Executor& executor, const GaugeLimit& limit, double value, std::span<const Exchange> exchanges) {
+Finding finding_of(const Executor& executor, const GaugeLimit& limit, double value,
+                   std::span<const Exchange> exchanges) {
   Finding finding{.kind = FaultKind::over_limit,
                   .event = limit.gauge,
                   .steps = Value::List(),
@@ -93,7 +108,8 @@ Finding finding_of(const Executor& executor, const GaugeLimit& limit, double val
                   .shrunk = true,
                   .reproduced = 1,
                   .tries = 1};
-  for (const Exchange& exchange : exchanges) finding.preparation.push_back(evidence_of(executor, exchange, exchanges.front().reply.sent));
+  for (const Exchange& exchange : exchanges)
+    finding.preparation.push_back(evidence_of(executor, exchange, exchanges.front().reply.sent));
   name_and_date(finding);
   return finding;
 }
@@ -102,7 +118,8 @@ std::string last_answer_of(const Executor& executor, const Trace& trace) {
   const StepRecord& last = trace.records.back();
   const auto call = std::ranges::find(last.exchanges | std::views::reverse, Role::event, &Exchange::role);
   std::string answer(call.base() != last.exchanges.begin() ? to_text(call->told) : "no reply");
-  if (last.reading.output && !last.reading.output->is_null()) answer += ", output " + to_text(*last.reading.output);
+  if (last.reading.output && !last.reading.output->is_null())
+    answer += ", output " + to_text(*last.reading.output);
   if (last.reading.state) answer += ", state " + to_text(*last.reading.state);
   return safe_text(executor.secrets(), answer);
 }

@@ -15,7 +15,8 @@ std::vector<ExchangeEvidence> preparation_of(const Executor& executor, const Tra
 Finding finding_of(const Executor& executor, const Trace& trace);
 
 // A gauge that is past its limit.
-Finding finding_of(const Executor& executor, const GaugeLimit& limit, double value, std::span<const Exchange> exchanges);
+Finding finding_of(const Executor& executor, const GaugeLimit& limit, double value,
+                   std::span<const Exchange> exchanges);
 
 // What the system did at the last step: "accepted, state Closed".
 std::string last_answer_of(const Executor& executor, const Trace& trace);

@@ -11,13 +11,19 @@
 namespace misstep {
 
 Investigator::Investigator(Executor& executor, Casebook& casebook, Hooks hooks)
-    : executor_(executor), casebook_(casebook), hooks_(std::move(hooks)), stop_(executor.loop()), replayer_(executor, stop_) {}
+    : executor_(executor),
+      casebook_(casebook),
+      hooks_(std::move(hooks)),
+      stop_(executor.loop()),
+      replayer_(executor, stop_) {}
 
 void Investigator::add_known(const FindingFile& file) {
   const Model& model = *executor_.config().model;
   if (file.kind == FaultKind::over_limit) return;
-  const std::optional<Signature> signature = file.kind ? signature_named(model, *file.kind, file.state, file.event) : std::nullopt;
-  Trial trial{.signature = signature.value_or(Signature{FaultKind::over_limit})};  // a hand-written file gets its own on replay
+  const std::optional<Signature> signature =
+      file.kind ? signature_named(model, *file.kind, file.state, file.event) : std::nullopt;
+  Trial trial{.signature = signature.value_or(
+                  Signature{FaultKind::over_limit})};  // a hand-written file gets its own on replay
   try {
     trial.steps = steps_in(model, file.steps);
   } catch (const InputError&) {
@@ -27,13 +33,15 @@ void Investigator::add_known(const FindingFile& file) {
   Case& known = earlier != nullptr ? *earlier : casebook_.open(std::move(trial));
   known.known = known.closed = true;
   if (known.finding) known.finding->known = true;
-  if (earlier == nullptr) rechecks_.push_back({&known, times_to_replay(file.reproduced, file.tries), file.path});
+  if (earlier == nullptr)
+    rechecks_.push_back({&known, times_to_replay(file.reproduced, file.tries), file.path});
 }
 
 void Investigator::add_resumed(Finding finding) {
   const Model& model = *executor_.config().model;
   Trial trial{.steps = steps_in(model, parse_yaml(make_source(finding.id, to_yaml(finding.steps)))),
-              .signature = signature_named(model, finding.kind, finding.state, finding.event).value_or(Signature{FaultKind::over_limit})};
+              .signature = signature_named(model, finding.kind, finding.state, finding.event)
+                               .value_or(Signature{FaultKind::over_limit})};
   Case& resumed = casebook_.open(std::move(trial));
   resumed.known = finding.known;
   resumed.closed = finding.shrunk || finding.known;
@@ -72,7 +80,8 @@ void Investigator::take_failure(Trace trace) {
   if (!subject.known) failures_.emplace_back(&subject, std::move(trace));
 }
 
-// In lasting bad weather every cell loses replies, so a cell that has been cleared is looked into ever more rarely.
+// In lasting bad weather every cell loses replies, so a cell that has been cleared is looked into ever more
+// rarely.
 void Investigator::take_suspicion(Trace trace) {
   constexpr std::size_t most_waiting = 32;
   const Suspicion& suspicion = *trace.suspicion;
@@ -81,10 +90,13 @@ void Investigator::take_suspicion(Trace trace) {
   Trial trial = trial_of(trace);
   trial.steps.resize(suspicion.steps);
   trial.signature = signature;
-  if (Case* earlier = casebook_.match(trial); earlier != nullptr && earlier->finding && earlier->trial.signature.kind == signature.kind) {
+  if (Case* earlier = casebook_.match(trial);
+      earlier != nullptr && earlier->finding && earlier->trial.signature.kind == signature.kind) {
     return casebook_.count_again(*earlier);
   }
-  if (suspicion.target_died) spdlog::debug("in flight as the target went down: {}", to_yaml_line(steps_value(*executor_.config().model, trial.steps)));
+  if (suspicion.target_died)
+    spdlog::debug("in flight as the target went down: {}",
+                  to_yaml_line(steps_value(*executor_.config().model, trial.steps)));
   if ((std::has_single_bit(times) || suspicion.target_died) && suspicions_.size() < most_waiting) {
     for (StepRecord& record : trace.records) record.exchanges = {};
     suspicions_.push_back(std::move(trace));
@@ -113,8 +125,11 @@ Task<> Investigator::work() {
 }
 
 Task<> Investigator::examine_suspicion(Trace trace) {
-  const Trial suspected{.steps = trace.steps(trace.suspicion->steps), .signature = trace.suspicion->failure.signature};
-  if (const Case* earlier = casebook_.match(suspected); earlier != nullptr && earlier->finding && earlier->trial.signature.kind == suspected.signature.kind) co_return;
+  const Trial suspected{.steps = trace.steps(trace.suspicion->steps),
+                        .signature = trace.suspicion->failure.signature};
+  if (const Case* earlier = casebook_.match(suspected);
+      earlier != nullptr && earlier->finding && earlier->trial.signature.kind == suspected.signature.kind)
+    co_return;
   co_await hooks_.make_room(trace.suspicion->target_died ? Room::all : Room::none);
   if (std::optional<Trace> confirmed = co_await replayer_.confirm(trace)) take_failure(std::move(*confirmed));
 }
@@ -129,9 +144,11 @@ Task<> Investigator::recheck(Recheck job) {
     if (trace.failure) failures_.emplace_back(&subject, std::move(trace));
     co_return;
   }
-  if (trace.failure && subject.trial.signature.kind == FaultKind::over_limit) subject.trial.signature = trace.failure->signature;
+  if (trace.failure && subject.trial.signature.kind == FaultKind::over_limit)
+    subject.trial.signature = trace.failure->signature;
   if (trace.failure) {
-    if (trace.failure->signature == subject.trial.signature) settle_cause(subject, cause_of(*executor_.config().model, trial_of(trace)));
+    if (trace.failure->signature == subject.trial.signature)
+      settle_cause(subject, cause_of(*executor_.config().model, trial_of(trace)));
     take_failure(std::move(trace));
   } else if (!subject.finding && trial_of(trace).result == Trial::Result::passed) {
     hooks_.note(fmt::format("The known finding {} no longer reproduces.", job.name));
@@ -190,7 +207,8 @@ void Investigator::settle_cause(Case& subject, std::optional<Cause> cause) {
   subject.cause = std::move(cause);
   // A step that mostly works is worth going through, for the sake of what lies behind it.
   const bool mostly_works = subject.finding && 2 * subject.finding->reproduced < subject.finding->tries;
-  if (subject.cause && (!mostly_works || subject.cause->kind != Step::Kind::call)) hooks_.avoid(*subject.cause);
+  if (subject.cause && (!mostly_works || subject.cause->kind != Step::Kind::call))
+    hooks_.avoid(*subject.cause);
 }
 
 }  // namespace misstep

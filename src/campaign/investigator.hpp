@@ -33,7 +33,9 @@ class Investigator {
   void take(Trace trace);
 
   bool has_failures_waiting() const { return !failures_.empty(); }
-  bool has_work() const { return !stop_.requested() && !(failures_.empty() && rechecks_.empty() && suspicions_.empty()); }
+  bool has_work() const {
+    return !stop_.requested() && !(failures_.empty() && rechecks_.empty() && suspicions_.empty());
+  }
   // Until there is none left. Only one of these runs at a time.
   Task<> work();
   // Ends the replays that are under way, and leaves the rest of the work.

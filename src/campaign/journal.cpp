@@ -8,7 +8,8 @@
 
 namespace misstep {
 
-Journal::Journal(const Executor& executor, std::filesystem::path path) : executor_(executor), path_(std::move(path)) {
+Journal::Journal(const Executor& executor, std::filesystem::path path)
+    : executor_(executor), path_(std::move(path)) {
   const Config& config = executor.config();
   for (const KeptId id : config.kept_names.ids()) {
     const auto needs_it = [&](const RequestSpec& spec) { return spec.uses(config.kept_names[id]); };
@@ -31,13 +32,20 @@ Value Journal::value_of(const Identity& identity) const {
   Value::Object kept;
   for (const KeptId id : needed_) {
     const std::string text = to_text(identity.kept[id]);
-    if (!identity.kept[id].is_null() && executor_.secrets().mask(text) == text) kept.emplace_back(executor_.config().kept_names[id], identity.kept[id]);
+    if (!identity.kept[id].is_null() && executor_.secrets().mask(text) == text)
+      kept.emplace_back(executor_.config().kept_names[id], identity.kept[id]);
   }
-  return Value::Object{{"unique", identity.unique}, {"serial", identity.serial}, {"pooled", identity.pooled}, {"kept", std::move(kept)}};
+  return Value::Object{{"unique", identity.unique},
+                       {"serial", identity.serial},
+                       {"pooled", identity.pooled},
+                       {"kept", std::move(kept)}};
 }
 
 Identity Journal::identity_of(const Value& value) const {
-  Identity identity{to_text(value["unique"]), static_cast<std::int64_t>(value["serial"].number().value_or(0)), to_text(value["pooled"]), {}};
+  Identity identity{to_text(value["unique"]),
+                    static_cast<std::int64_t>(value["serial"].number().value_or(0)),
+                    to_text(value["pooled"]),
+                    {}};
   for (const std::string& name : executor_.config().kept_names) identity.kept.add(value["kept"][name]);
   return identity;
 }
@@ -45,7 +53,9 @@ Identity Journal::identity_of(const Value& value) const {
 std::string Journal::line_of(const Belongings& belongings) const {
   Value::List entities;
   for (const Identity& entity : belongings.entities) entities.push_back(value_of(entity));
-  return to_json(Value::Object{{"sequence", value_of(belongings.sequence)}, {"entities", std::move(entities)}}) + "\n";
+  return to_json(
+             Value::Object{{"sequence", value_of(belongings.sequence)}, {"entities", std::move(entities)}}) +
+         "\n";
 }
 
 // A line that a crash or a full disk cut short is no JSON, and is passed over.
@@ -56,7 +66,8 @@ void Journal::read() {
     if (const std::string* gone = line["gone"].if_text()) entries_.erase(*gone);
     if (line["entities"].if_list() == nullptr) continue;
     Entry entry{{identity_of(line["sequence"]), {}}, 1};
-    for (const Value& entity : *line["entities"].if_list()) entry.belongings.entities.push_back(identity_of(entity));
+    for (const Value& entity : *line["entities"].if_list())
+      entry.belongings.entities.push_back(identity_of(entity));
     entries_[entry.belongings.sequence.unique] = entry;
   }
   leftover_count_ = entries_.size();

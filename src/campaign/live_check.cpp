@@ -7,7 +7,8 @@
 namespace misstep {
 namespace {
 
-// Without waiting, which could take a night. An event that is valid nowhere within reach is sent to be refused.
+// Without waiting, which could take a night. An event that is valid nowhere within reach is sent to be
+// refused.
 Steps way_to_event(const Model& model, EventId event) {
   StateSpace space(model);
   for (const Effect wanted : {Effect::accept, Effect::refuse, Effect::unclear}) {
@@ -16,7 +17,8 @@ Steps way_to_event(const Model& model, EventId event) {
       for (const Edge& edge : space.edges(place->node)) {
         if (edge.timer) continue;
         if (edge.effect != Effect::unclear) frontier.follow(edge);
-        if (edge.call.event == event && edge.effect == wanted) return space.steps_of(space.starts().front(), frontier.path(&edge));
+        if (edge.call.event == event && edge.effect == wanted)
+          return space.steps_of(space.starts().front(), frontier.path(&edge));
       }
     }
   }

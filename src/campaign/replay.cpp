@@ -12,12 +12,14 @@ Task<> replay_gauge(Executor& executor, const FindingFile& file, Replayed& repla
   const std::map<std::string, double> values = co_await executor.read_gauges(exchanges);
   if (!values.contains(file.event)) replayed.trouble = "the gauge could not be read";
   for (const GaugeLimit& limit : executor.config().limits) {
-    if (limit.gauge != file.event || !replayed.trouble.empty() || values.at(limit.gauge) <= limit.most) continue;
+    if (limit.gauge != file.event || !replayed.trouble.empty() || values.at(limit.gauge) <= limit.most)
+      continue;
     replayed.failure = finding_of(executor, limit, values.at(limit.gauge), exchanges);
   }
 }
 
-Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::optional<int> times, Stop& stop, bool then_shrink) {
+Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::optional<int> times, Stop& stop,
+                           bool then_shrink) {
   const Instant began = executor.loop().now();
   Replayed replayed{.path = file.path};
   if (file.kind == FaultKind::over_limit) {
@@ -26,7 +28,8 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
   }
   const Steps steps = steps_in(*executor.config().model, file.steps);
   Replayer replayer(executor, stop);
-  Trace trace = co_await replayer.run_until_failure(steps, times.value_or(times_to_replay(file.reproduced, file.tries)));
+  Trace trace = co_await replayer.run_until_failure(
+      steps, times.value_or(times_to_replay(file.reproduced, file.tries)));
   if (trace.failure && then_shrink) {
     ShrinkOptions options;
     options.out_of_time = [&stop] { return stop.requested(); };
@@ -47,11 +50,13 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
 
 }  // namespace
 
-Task<Replayed> replay_finding(Executor& executor, const FindingFile& file, std::optional<int> times, Stop& stop) {
+Task<Replayed> replay_finding(Executor& executor, const FindingFile& file, std::optional<int> times,
+                              Stop& stop) {
   return replay_file(executor, file, times, stop, false);
 }
 
-Task<Replayed> shrink_finding(Executor& executor, const FindingFile& file, std::optional<int> times, Stop& stop) {
+Task<Replayed> shrink_finding(Executor& executor, const FindingFile& file, std::optional<int> times,
+                              Stop& stop) {
   return replay_file(executor, file, times, stop, true);
 }
 

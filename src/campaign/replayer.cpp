@@ -25,13 +25,19 @@ Trace convicted(Trace trace) {
 }
 
 bool has_passed(const Trace& trace) {
-  return (trace.ending == Trace::Ending::passed || trace.ending == Trace::Ending::unclear) && !trace.suspicion;
+  return (trace.ending == Trace::Ending::passed || trace.ending == Trace::Ending::unclear) &&
+         !trace.suspicion;
 }
 
 }  // namespace
 
 Trial trial_of(const Trace& trace) {
-  Trial trial{trace.failure ? Trial::Result::failed : has_passed(trace) ? Trial::Result::passed : Trial::Result::unjudged, trace.steps(), {}, {}};
+  Trial trial{trace.failure       ? Trial::Result::failed
+              : has_passed(trace) ? Trial::Result::passed
+                                  : Trial::Result::unjudged,
+              trace.steps(),
+              {},
+              {}};
   for (const StepRecord& record : trace.records) trial.states.push_back(record.from.front());
   if (trace.failure) trial.signature = trace.failure->signature;
   return trial;
@@ -44,7 +50,8 @@ Steps steps_in(const Model& model, const YamlNode& steps) {
   return read;
 }
 
-std::optional<Signature> signature_named(const Model& model, FaultKind kind, const std::string& state, const std::string& trigger) {
+std::optional<Signature> signature_named(const Model& model, FaultKind kind, const std::string& state,
+                                         const std::string& trigger) {
   const auto found = std::ranges::find(model.states, state, &State::name);
   if (found == model.states.end()) return std::nullopt;
   Signature signature{kind, static_cast<StateId>(found - model.states.begin())};
@@ -79,7 +86,8 @@ Task<> Replayer::run_into(const Steps& steps, bool await_target, Trace& trace) {
   trace = co_await run(steps, await_target);
 }
 
-Task<std::vector<Trace>> Replayer::run_side_by_side(const Steps& steps, std::size_t count, bool await_target) {
+Task<std::vector<Trace>> Replayer::run_side_by_side(const Steps& steps, std::size_t count,
+                                                    bool await_target) {
   std::vector<Trace> traces(count);
   std::vector<Task<>> runs;
   runs.reserve(count);
@@ -124,7 +132,8 @@ Task<std::optional<Trace>> Replayer::confirm(const Trace& suspected) {
     if (suspicion.target_died) {  // out of step with a target that is restarted by the clock
       co_await stop_.sleep_until(executor_.loop().now() + 370ms * static_cast<int>(repeated));
     }
-    const std::size_t count = repeated == 0 || suspicion.target_died ? 1 : std::min({std::size_t{2}, width(), needed - repeated});
+    const std::size_t count =
+        repeated == 0 || suspicion.target_died ? 1 : std::min({std::size_t{2}, width(), needed - repeated});
     std::vector<Trace> traces = co_await run_side_by_side(steps, count, true);
     for (Trace& trace : traces) {
       if (trace.failure) co_return std::move(trace);
@@ -139,19 +148,22 @@ Task<std::optional<Trace>> Replayer::confirm(const Trace& suspected) {
   co_return convicted(std::move(*latest));
 }
 
-Task<Trial> Replayer::run_for_shrinker(const Steps& steps, const Trace& original, std::vector<Trace>& failures) {
+Task<Trial> Replayer::run_for_shrinker(const Steps& steps, const Trace& original,
+                                       std::vector<Trace>& failures) {
   Trace trace = co_await run(steps, true);
   if (original.suspicion && is_suspected_of(trace, *original.suspicion)) trace = convicted(std::move(trace));
   Trial trial = trial_of(trace);
   // Only the latest evidence for each sequence is kept.
-  std::erase_if(failures, [&](const Trace& earlier) { return trace.failure && earlier.steps() == trial.steps; });
+  std::erase_if(failures,
+                [&](const Trace& earlier) { return trace.failure && earlier.steps() == trial.steps; });
   if (trace.failure) failures.push_back(std::move(trace));
   co_return trial;
 }
 
 Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
   const Model& model = *executor_.config().model;
-  if (failed.suspicion && failed.suspicion->failure.signature != failed.failure->signature) failed.suspicion.reset();
+  if (failed.suspicion && failed.suspicion->failure.signature != failed.failure->signature)
+    failed.suspicion.reset();
   const Trial original = trial_of(failed);
   const bool disrupts = (failed.suspicion && failed.suspicion->target_died) ||
                         std::ranges::count(original.steps, Interrupt::restart, &Step::interrupt) > 0;
@@ -161,9 +173,11 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
   std::vector<Trace> failures;
   const Replay replay = [&](const Steps& steps) { return run_for_shrinker(steps, failed, failures); };
   const Shrunk shrunk = co_await misstep::shrink(model, original, replay, std::move(options));
-  const auto shown = std::ranges::find_if(failures, [&](const Trace& trace) { return trace.steps() == shrunk.steps; });
+  const auto shown =
+      std::ranges::find_if(failures, [&](const Trace& trace) { return trace.steps() == shrunk.steps; });
   // A shorter sequence that lost its reply only now and then met with weather.
-  const bool fell_for_weather = shrunk.signature.kind == FaultKind::no_reply && shrunk.reproduced < shrunk.tries;
+  const bool fell_for_weather =
+      shrunk.signature.kind == FaultKind::no_reply && shrunk.reproduced < shrunk.tries;
   const Trace& trace = shown == failures.end() || fell_for_weather ? failed : *shown;
 
   Conviction conviction{finding_of(executor_, trace), trial_of(trace), shrunk.cause};

@@ -16,7 +16,8 @@ Trial trial_of(const Trace& trace);
 Steps steps_in(const Model& model, const YamlNode& steps);
 
 // Nothing where the model has no such cell.
-std::optional<Signature> signature_named(const Model& model, FaultKind kind, const std::string& state, const std::string& trigger);
+std::optional<Signature> signature_named(const Model& model, FaultKind kind, const std::string& state,
+                                         const std::string& trigger);
 
 // A failure, shrunk, with the evidence of its own steps.
 struct Conviction {
@@ -34,7 +35,8 @@ class Replayer {
   Task<Trace> run_until_failure(const Steps& steps, int times);
   int runs_that_passed() const { return runs_that_passed_; }  // in the last of those
 
-  // Weather becomes a failure only when the same steps bring it about again and again. Gives the trace of that.
+  // Weather becomes a failure only when the same steps bring it about again and again. Gives the trace of
+  // that.
   Task<std::optional<Trace>> confirm(const Trace& suspected);
 
   Task<Conviction> shrink(Trace failed, ShrinkOptions options);

@@ -10,7 +10,8 @@ std::optional<Step> PlannedSteps::next(const Situation& situation) {
   const Duration planned = step->delay;
   for (const RunningTimer& timer : situation.timers) {
     if (timer.earliest <= planned && timer.latest < 3 * planned + std::chrono::seconds(1)) {
-      step->delay = std::max<Duration>(step->delay, std::chrono::ceil<std::chrono::milliseconds>(scaled(timer.latest, 1.02)));
+      step->delay = std::max<Duration>(
+          step->delay, std::chrono::ceil<std::chrono::milliseconds>(scaled(timer.latest, 1.02)));
     }
   }
   return step;
@@ -26,7 +27,8 @@ std::optional<Step> CountedSteps::next(const Situation& situation) {
   const Configuration& from = *situation.configurations.front();
   const Model& model = counters_.model;
   if (!from.unsettled.empty()) return step;
-  for (const Successor& way : successors(model, from, with_computed_arguments(model, from, step->calls.front()))) {
+  for (const Successor& way :
+       successors(model, from, with_computed_arguments(model, from, step->calls.front()))) {
     if (way.effect() == Effect::accept) aimed_at_.push_back(item_of(model, *way.transition));
   }
   return step;
@@ -38,7 +40,8 @@ void CountedSteps::judged(const Step& step, const Situation& situation) {
     counters_.coverage.record(step.kind, item, previous_);
   }
   if (step.kind == Step::Kind::interrupt) previous_.reset();
-  if (situation.latency > Duration::zero()) counters_.charts.record(step.calls.front().event, situation.latency);
+  if (situation.latency > Duration::zero())
+    counters_.charts.record(step.calls.front().event, situation.latency);
   source_.judged(step, situation);
 }
 

@@ -8,7 +8,8 @@
 
 namespace misstep {
 
-// A test of a plan. Its waits are a timer's exact length, so each is stretched until that timer must have fired.
+// A test of a plan. Its waits are a timer's exact length, so each is stretched until that timer must have
+// fired.
 class PlannedSteps final : public StepSource {
  public:
   explicit PlannedSteps(const Steps& steps) : steps_(steps) {}

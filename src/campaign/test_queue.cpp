@@ -18,7 +18,8 @@ std::optional<TestQueue::Test> TestQueue::take() {
 void TestQueue::put_back(Test test, const Trace& trace, bool was_cut_short) {
   constexpr int most_tries = 3;
   if (trace.failure) {
-    if (auto rest = rest_after_failure(test.steps, trace.records.size() - 1)) tests_.push_back({std::move(*rest)});
+    if (auto rest = rest_after_failure(test.steps, trace.records.size() - 1))
+      tests_.push_back({std::move(*rest)});
   } else if (was_cut_short || trace.ending == Trace::Ending::stopped ||
              (trace.ending == Trace::Ending::inconclusive && ++test.tries < most_tries)) {
     tests_.push_back(std::move(test));
@@ -29,7 +30,8 @@ std::optional<Steps> TestQueue::rest_after_failure(const Steps& steps, std::size
   NodeId node = space_.starts().front();
   for (std::size_t index = 0; index + 1 < steps.size(); ++index) {
     const std::span<const Edge> edges = space_.edges(node);
-    const auto edge = std::ranges::find(edges, steps[index], [&](const Edge& each) { return space_.step_of(node, each); });
+    const auto edge =
+        std::ranges::find(edges, steps[index], [&](const Edge& each) { return space_.step_of(node, each); });
     if (edge == edges.end()) break;
     node = edge->to;
     if (index == failed) failed_.insert(edge->item);

@@ -21,8 +21,8 @@ class TestQueue {
 
   std::size_t size() const { return tests_.size(); }
   std::optional<Test> take();
-  // Queues what the test did not get to: all of it after weather, and after a failure the rest, by another way,
-  // so that one fault does not leave a hole in the table.
+  // Queues what the test did not get to: all of it after weather, and after a failure the rest, by another
+  // way, so that one fault does not leave a hole in the table.
   void put_back(Test test, const Trace& trace, bool was_cut_short);
 
  private:

@@ -28,17 +28,23 @@ std::vector<Problem> problems_of(const ModelFile& file, const Diagnostics& diagn
   std::vector<Problem> problems;
   for (const Diagnostic& diagnostic : diagnostics.all()) problems.push_back({"reading", diagnostic});
   if (file.model->states.empty()) {
-    problems.push_back({"reading", {Severity::warning, file.model->location, "with no 'states', this model serves only 'learn'"}});
+    problems.push_back(
+        {"reading",
+         {Severity::warning, file.model->location, "with no 'states', this model serves only 'learn'"}});
   }
   std::ranges::move(review(*file.model), std::back_inserter(problems));
-  if (file.config) std::ranges::move(review_look_alikes(*file.model, state_looks(*file.config)), std::back_inserter(problems));
+  if (file.config)
+    std::ranges::move(review_look_alikes(*file.model, state_looks(*file.config)),
+                      std::back_inserter(problems));
   return problems;
 }
 
 Value problem_value(const Problem& problem) {
   const auto& [severity, location, message, hint] = problem.diagnostic;
   return Value::Object{{"kind", problem.kind},
-                       {"severity", severity == Severity::note ? "note" : severity == Severity::warning ? "warning" : "error"},
+                       {"severity", severity == Severity::note      ? "note"
+                                    : severity == Severity::warning ? "warning"
+                                                                    : "error"},
                        {"file", location.file ? location.file->path : ""},
                        {"line", location.line},
                        {"column", location.column},
@@ -64,7 +70,8 @@ void print_full_table(const Model& model) {
   if (model.variables.empty() && model.events.size() < most_grid_columns / 3) {
     TextRows grid = grid_rows(model);
     for (std::vector<std::string>& row : grid) {
-      std::replace(row.begin(), row.begin() + 1 + static_cast<long>(model.events.size()), std::string(), std::string("-"));
+      std::replace(row.begin(), row.begin() + 1 + static_cast<long>(model.events.size()), std::string(),
+                   std::string("-"));
     }
     if (width_in_columns(grid) <= most_grid_columns) return fmt::print("{}\n", to_columns(grid));
   }
@@ -79,7 +86,8 @@ void print_problems(const std::vector<Problem>& problems) {
     fmt::print("{}", to_text(problem.diagnostic));
   }
   for (const auto& [kind, count] : counts) {
-    if (count > most_printed_of_a_kind) fmt::print("… and {} more of the kind '{}'; --json lists all\n", count - most_printed_of_a_kind, kind);
+    if (count > most_printed_of_a_kind)
+      fmt::print("… and {} more of the kind '{}'; --json lists all\n", count - most_printed_of_a_kind, kind);
   }
   if (!problems.empty()) fmt::print("\n");
 }
@@ -95,10 +103,14 @@ ExitCode check_file(const CheckOptions& options) {
   }
   print_full_table(*file.model);
   print_problems(problems);
-  const auto is_warning = [](const Problem& problem) { return problem.diagnostic.severity == Severity::warning; };
-  fmt::print("{}: states {}, events {}, transitions {}; cells: {} valid, {} invalid, {} unclear, {} skipped; warnings {}\n",
-             printable(file.model->name), counts.states, counts.events, counts.transitions, counts.valid, counts.invalid,
-             counts.unclear, counts.skipped, std::ranges::count_if(problems, is_warning));
+  const auto is_warning = [](const Problem& problem) {
+    return problem.diagnostic.severity == Severity::warning;
+  };
+  fmt::print(
+      "{}: states {}, events {}, transitions {}; cells: {} valid, {} invalid, {} unclear, {} skipped; "
+      "warnings {}\n",
+      printable(file.model->name), counts.states, counts.events, counts.transitions, counts.valid,
+      counts.invalid, counts.unclear, counts.skipped, std::ranges::count_if(problems, is_warning));
   return ExitCode::nothing_found;
 }
 
@@ -108,8 +120,12 @@ Action declare_check(CLI::App& parser) {
   auto options = std::make_shared<CheckOptions>();
   parser.add_option("FILE", options->path, "A model in any form, or a config")->required();
   CLI::Option* json = parser.add_flag("--json", options->json, "Print the counts and problems as JSON");
-  CLI::Option* live = parser.add_flag("--live", options->live, "Also send each event once, and show how its reply was read")->excludes(json);
-  parser.add_option("--target", options->target, "Use this target in place of the config's")->type_name("URL")->needs(live);
+  CLI::Option* live =
+      parser.add_flag("--live", options->live, "Also send each event once, and show how its reply was read")
+          ->excludes(json);
+  parser.add_option("--target", options->target, "Use this target in place of the config's")
+      ->type_name("URL")
+      ->needs(live);
   return [=] {
     const ExitCode reviewed = check_file(*options);
     return options->live ? check_live(options->path, options->target) : reviewed;

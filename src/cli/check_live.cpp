@@ -37,7 +37,8 @@ void print_event_check(const EventCheck& check, bool is_first) {
   if (check.failure) {
     print_labelled("expected", check.failure->expected);
     print_labelled("actual", check.failure->actual);
-    print_labelled("model", fmt::format("{}:{}", check.failure->model_line.file, check.failure->model_line.line));
+    print_labelled("model",
+                   fmt::format("{}:{}", check.failure->model_line.file, check.failure->model_line.line));
   } else if (!check.trouble.empty()) {
     print_labelled("trouble", check.trouble);
   } else if (check.step && !check.step->to.empty()) {
@@ -50,7 +51,8 @@ void print_event_check(const EventCheck& check, bool is_first) {
 }  // namespace
 
 ExitCode check_live(const std::string& config_path, const std::string& target_flag) {
-  if (!is_config_file(config_path)) throw InputError({make_source(config_path, {})}, "--live needs a config, and this is a model");
+  if (!is_config_file(config_path))
+    throw InputError({make_source(config_path, {})}, "--live needs a config, and this is a model");
   start_logging();
   Diagnostics already_printed;
   Target target(load_config(config_path, {.target = target_flag}, already_printed));
@@ -66,8 +68,11 @@ ExitCode check_live(const std::string& config_path, const std::string& target_fl
     agreed += !check.failure && check.trouble.empty() ? 1 : 0;
     if (target.was_interrupted() || target.executor().link().is_down()) break;
   }
-  print_result(fmt::format("Of {} events, {} agree with the model and {} differ.\n", model.events.size(), agreed, differed));
-  return differed > 0 ? ExitCode::findings : agreed > 0 ? ExitCode::nothing_found : ExitCode::too_little_judged;
+  print_result(fmt::format("Of {} events, {} agree with the model and {} differ.\n", model.events.size(),
+                           agreed, differed));
+  return differed > 0 ? ExitCode::findings
+         : agreed > 0 ? ExitCode::nothing_found
+                      : ExitCode::too_little_judged;
 }
 
 }  // namespace misstep

@@ -1,10 +1,9 @@
 #include "console.hpp"
 
-#include <unistd.h>
-
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include "misstep/core/text.hpp"
 #include "misstep/report/terminal.hpp"
@@ -38,7 +37,9 @@ void show_progress(const Result& result) {
   using namespace std::chrono_literals;
   static Instant next_line;
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
-  if (on_terminal) fmt::print(stderr, "{}{}", progress_eraser(), shortened(progress_text(result), style_of(STDERR_FILENO).columns - 2));
+  if (on_terminal)
+    fmt::print(stderr, "{}{}", progress_eraser(),
+               shortened(progress_text(result), style_of(STDERR_FILENO).columns - 2));
   if (steady_now() < next_line) return;
   next_line = steady_now() + std::clamp<Duration>(result.elapsed / 4, 5s, 5min);
   spdlog::log(on_terminal ? spdlog::level::debug : spdlog::level::info, "{}", progress_text(result));

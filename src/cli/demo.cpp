@@ -25,14 +25,18 @@ struct Flow {
 };
 
 constexpr std::array<Flow, 2> flows{{
-    {"shop-login", 3,
+    {
+        "shop-login",
+        3,
 #include "shop_login_model.embedded"
-     ,
+        ,
 #include "shop_login_config.embedded"
     },
-    {"shop-order", 2,
+    {
+        "shop-order",
+        2,
 #include "shop_order_model.embedded"
-     ,
+        ,
 #include "shop_order_config.embedded"
     },
 }};
@@ -58,14 +62,20 @@ std::string write_files_of(const Flow& flow, const std::filesystem::path& folder
 
 ExitCode run_demo(const DemoFlags& flags) {
   using namespace std::chrono_literals;
-  const Shop shop(flags.serve ? flags.port : 0, flags.mended ? Shop::Condition::mended : Shop::Condition::faulty);
+  const Shop shop(flags.serve ? flags.port : 0,
+                  flags.mended ? Shop::Condition::mended : Shop::Condition::faulty);
   if (flags.serve) return serve_shop(shop);
 
-  const std::filesystem::path folder = flags.out.empty() ? new_run_folder("demo") : std::filesystem::path(flags.out);
+  const std::filesystem::path folder =
+      flags.out.empty() ? new_run_folder("demo") : std::filesystem::path(flags.out);
   for (const Flow& flow : flows) {
-    Target target(load_config_to_run(write_files_of(flow, folder), fmt::format("http://127.0.0.1:{}", shop.port())));
+    Target target(
+        load_config_to_run(write_files_of(flow, folder), fmt::format("http://127.0.0.1:{}", shop.port())));
     std::filesystem::create_directories(folder / flow.name);
-    fuzz_and_print(target, {.seed = 1, .duration = flags.mended ? 3s : 20s, .most_findings = flow.planted_faults, .folder = folder / flow.name});
+    fuzz_and_print(target, {.seed = 1,
+                            .duration = flags.mended ? 3s : 20s,
+                            .most_findings = flow.planted_faults,
+                            .folder = folder / flow.name});
     print_result("\n");
     if (target.was_interrupted()) break;
   }
@@ -80,7 +90,8 @@ Action declare_demo(CLI::App& parser) {
   parser.add_flag("--serve", flags->serve, "Only run the shop");
   parser.add_option("--port", flags->port, "The port for --serve: 8080, or 0 for any")->type_name("N");
   parser.add_flag("--mended", flags->mended, "Leave the planted faults out");
-  parser.add_option("--out", flags->out, "Where results go; by default a new folder under misstep-out/")->type_name("DIR");
+  parser.add_option("--out", flags->out, "Where results go; by default a new folder under misstep-out/")
+      ->type_name("DIR");
   return [flags] { return run_demo(*flags); };
 }
 

@@ -1,13 +1,12 @@
 #include "fuzzing.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <random>
 #include <set>
 
+#include <fcntl.h>
 #include <spdlog/spdlog.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "console.hpp"
 #include "misstep/core/text.hpp"
@@ -27,8 +26,10 @@ void claim_folder(const std::filesystem::path& folder) {
 }
 
 void choose_folder(const FuzzingFlags& flags, CampaignOptions& options) {
-  if (flags.resume && flags.out.empty()) throw InputError({}, "--resume needs the folder of the run", "add --out DIR");
-  options.folder = flags.out.empty() ? new_run_folder(std::filesystem::path(flags.config).stem()) : std::filesystem::path(flags.out);
+  if (flags.resume && flags.out.empty())
+    throw InputError({}, "--resume needs the folder of the run", "add --out DIR");
+  options.folder = flags.out.empty() ? new_run_folder(std::filesystem::path(flags.config).stem())
+                                     : std::filesystem::path(flags.out);
   claim_folder(options.folder);
   if (!std::filesystem::exists(options.folder / "report.json")) return;
   if (!flags.resume) {
@@ -40,10 +41,13 @@ void choose_folder(const FuzzingFlags& flags, CampaignOptions& options) {
 
 std::optional<Duration> duration_of(const FuzzingFlags& flags) {
   if (flags.duration.empty()) {
-    return flags.most_requests || !flags.cover.empty() ? std::nullopt : std::optional<Duration>(std::chrono::seconds(30));
+    return flags.most_requests || !flags.cover.empty() ? std::nullopt
+                                                       : std::optional<Duration>(std::chrono::seconds(30));
   }
   const std::optional<Duration> duration = parse_duration(flags.duration);
-  if (!duration) throw InputError({}, fmt::format("--for {} is not a duration", flags.duration), "write it like 30s, 15m or 8h");
+  if (!duration)
+    throw InputError({}, fmt::format("--for {} is not a duration", flags.duration),
+                     "write it like 30s, 15m or 8h");
   return duration;
 }
 
@@ -51,18 +55,31 @@ std::optional<Duration> duration_of(const FuzzingFlags& flags) {
 
 void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
   constexpr std::uint64_t largest_exact_in_json = (std::uint64_t{1} << 53U) - 1;
-  const auto between = [](auto least, decltype(least) most) { return CLI::Range(least, most).description(""); };
+  const auto between = [](auto least, decltype(least) most) {
+    return CLI::Range(least, most).description("");
+  };
   parser.add_option("config", flags.config, "The config file")->required()->type_name("FILE");
   parser.add_option("--target", flags.target, "Use this target in place of the config's")->type_name("URL");
-  parser.add_option("--seed", flags.seed, "Fix the search's choices")->type_name("N")->check(between(std::uint64_t{0}, largest_exact_in_json));
+  parser.add_option("--seed", flags.seed, "Fix the search's choices")
+      ->type_name("N")
+      ->check(between(std::uint64_t{0}, largest_exact_in_json));
   parser.add_option("--for", flags.duration, "How long to fuzz, such as 30s or 8h")->type_name("DURATION");
-  parser.add_option("--max-requests", flags.most_requests, "Stop after this many requests")->type_name("N")->check(between(std::uint64_t{1}, largest_exact_in_json));
-  parser.add_option("--max-findings", flags.most_findings, "Stop once this many findings are shrunk")->type_name("N")->check(between(1, 200));
+  parser.add_option("--max-requests", flags.most_requests, "Stop after this many requests")
+      ->type_name("N")
+      ->check(between(std::uint64_t{1}, largest_exact_in_json));
+  parser.add_option("--max-findings", flags.most_findings, "Stop once this many findings are shrunk")
+      ->type_name("N")
+      ->check(between(1, 200));
   parser.add_option("--jobs", flags.jobs, "Sequences at once")->type_name("N")->check(between(1, 10'000));
-  parser.add_option("--rate", flags.rate, "Requests a second; 0 is no limit")->type_name("N")->check(between(0.0, 1e7));
+  parser.add_option("--rate", flags.rate, "Requests a second; 0 is no limit")
+      ->type_name("N")
+      ->check(between(0.0, 1e7));
   parser.add_option("--mix", flags.mix, "Weights of step kinds, such as race=0,wait=2")->type_name("WEIGHTS");
-  parser.add_option("--known", flags.known, "Findings that are counted but do not fail the run")->type_name("DIR")->allow_extra_args(false);
-  parser.add_option("--out", flags.out, "Where results go; by default a new folder under misstep-out/")->type_name("DIR");
+  parser.add_option("--known", flags.known, "Findings that are counted but do not fail the run")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  parser.add_option("--out", flags.out, "Where results go; by default a new folder under misstep-out/")
+      ->type_name("DIR");
 }
 
 std::filesystem::path new_run_folder(const std::string& name) {
@@ -70,7 +87,8 @@ std::filesystem::path new_run_folder(const std::string& name) {
   std::erase_if(stamp, [](char letter) { return letter == '-' || letter == ':'; });
   const std::string stem = fmt::format("misstep-out/{}-{}", slug(name), stamp);
   std::string folder = stem;
-  for (int number = 2; !std::filesystem::create_directories(folder); ++number) folder = fmt::format("{}-{}", stem, number);
+  for (int number = 2; !std::filesystem::create_directories(folder); ++number)
+    folder = fmt::format("{}-{}", stem, number);
   return folder;
 }
 
@@ -81,13 +99,15 @@ Result fuzz_and_print(Target& target, CampaignOptions options) {
   const std::string target_flag = options.target_given ? shown_target : "";
   std::set<std::string> printed;
   const auto print_finding = [&](const Finding& finding) {
-    if (!finding.known && printed.insert(finding.id).second) print_result(finding_text(finding, finding_path(folder, finding), style, target_flag));
+    if (!finding.known && printed.insert(finding.id).second)
+      print_result(finding_text(finding, finding_path(folder, finding), style, target_flag));
   };
   const Mix mix = options.plan ? Mix{.race = 0, .interrupt = 0} : target.config().mix;
   options.on_finding = print_finding;
   options.on_progress = show_progress;
   start_logging(folder);
-  spdlog::info("fuzzing {} at {}, seed {}", printable(target.config().model->name), shown_target, options.seed);
+  spdlog::info("fuzzing {} at {}, seed {}", printable(target.config().model->name), shown_target,
+               options.seed);
   Result result = target.run(run_campaign(target.executor(), std::move(options), target.stop()));
   std::ranges::for_each(result.findings, print_finding);
   // What was turned off is no gap.
@@ -105,8 +125,10 @@ ExitCode fuzz(const FuzzingFlags& flags) {
   config.rate = flags.rate.value_or(config.rate);
   if (!flags.mix.empty()) config.mix = with_weights(config.mix, flags.mix);
 
-  CampaignOptions options{.seed = flags.seed.value_or(std::random_device()()), .duration = duration_of(flags),
-                          .most_requests = flags.most_requests, .most_findings = flags.most_findings,
+  CampaignOptions options{.seed = flags.seed.value_or(std::random_device()()),
+                          .duration = duration_of(flags),
+                          .most_requests = flags.most_requests,
+                          .most_findings = flags.most_findings,
                           .target_given = !flags.target.empty()};
   if (!flags.cover.empty()) options.plan = make_plan(*config.model, parse_criterion(flags.cover)).sequences;
   for (const std::string& path : finding_paths(flags.known)) options.known.push_back(read_finding_file(path));

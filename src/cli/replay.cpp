@@ -1,10 +1,9 @@
 #include "misstep/campaign/replay.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "console.hpp"
 #include "misstep/core/files.hpp"
@@ -36,27 +35,36 @@ ExitCode replay_all(const ReplayOptions& options) {
       config_path = path;
       target.emplace(load_config_to_run(path, options.target));
     }
-    const Replayed& replayed = replays.emplace_back(target->run(replay_finding(target->executor(), file, options.times, target->stop())));
+    const Replayed& replayed = replays.emplace_back(
+        target->run(replay_finding(target->executor(), file, options.times, target->stop())));
     if (replayed.failure) {
-      print_result(fmt::format("failed      {}\n\n{}", printable(file.path), finding_text(*replayed.failure, "", style_of(STDOUT_FILENO))));
+      print_result(fmt::format("failed      {}\n\n{}", printable(file.path),
+                               finding_text(*replayed.failure, "", style_of(STDOUT_FILENO))));
     } else {
       print_outcome(replayed);
     }
   }
   if (!options.junit.empty()) replace_file(options.junit, junit_xml(replays));
 
-  const auto failed = std::ranges::count_if(replays, [](const Replayed& each) { return each.failure.has_value(); });
-  const auto passed = std::ranges::count_if(replays, [](const Replayed& each) { return !each.failure && each.trouble.empty(); });
+  const auto failed =
+      std::ranges::count_if(replays, [](const Replayed& each) { return each.failure.has_value(); });
+  const auto passed = std::ranges::count_if(
+      replays, [](const Replayed& each) { return !each.failure && each.trouble.empty(); });
   const auto unjudged = std::ssize(files) - failed - passed;
-  print_result(fmt::format("Replayed {}: {} passed, {} failed{}.\n", files.size(), passed, failed, unjudged > 0 ? fmt::format(", {} not judged", unjudged) : ""));
-  return failed > 0 ? ExitCode::findings : unjudged > 0 ? ExitCode::too_little_judged : ExitCode::nothing_found;
+  print_result(fmt::format("Replayed {}: {} passed, {} failed{}.\n", files.size(), passed, failed,
+                           unjudged > 0 ? fmt::format(", {} not judged", unjudged) : ""));
+  return failed > 0     ? ExitCode::findings
+         : unjudged > 0 ? ExitCode::too_little_judged
+                        : ExitCode::nothing_found;
 }
 
 }  // namespace
 
 Action declare_replay(CLI::App& parser) {
   const auto options = std::make_shared<ReplayOptions>();
-  parser.add_option("findings", options->paths, "Finding files, or folders of them")->required()->type_name("PATH");
+  parser.add_option("findings", options->paths, "Finding files, or folders of them")
+      ->required()
+      ->type_name("PATH");
   add_replay_flags(parser, *options);
   parser.add_option("--junit", options->junit, "Also write the outcome as JUnit XML")->type_name("FILE");
   return [options] { return replay_all(*options); };

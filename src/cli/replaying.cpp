@@ -10,19 +10,23 @@ namespace misstep {
 void add_replay_flags(CLI::App& parser, ReplayFlags& flags) {
   parser.add_option("--target", flags.target, "Use this target in place of the config's")->type_name("URL");
   parser.add_option("--config", flags.config, "Use this config in place of the finding's")->type_name("FILE");
-  parser.add_option("--times", flags.times, "Try this often at most")->type_name("N")->check(CLI::Range(1, 1'000'000).description(""));
+  parser.add_option("--times", flags.times, "Try this often at most")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000).description(""));
 }
 
 std::string config_path_for(const FindingFile& file, const ReplayFlags& flags) {
   if (flags.config.empty() && file.config.empty()) {
-    throw InputError({make_source(file.path, {})}, "the finding names no config", "add `config: PATH` to it, or pass --config");
+    throw InputError({make_source(file.path, {})}, "the finding names no config",
+                     "add `config: PATH` to it, or pass --config");
   }
   return flags.config.empty() ? file.config : flags.config;
 }
 
 void print_outcome(const Replayed& replayed) {
-  print_result(replayed.trouble.empty() ? fmt::format("passed      {}\n", printable(replayed.path))
-                                        : fmt::format("not judged  {}: {}\n", printable(replayed.path), replayed.trouble));
+  print_result(replayed.trouble.empty()
+                   ? fmt::format("passed      {}\n", printable(replayed.path))
+                   : fmt::format("not judged  {}: {}\n", printable(replayed.path), replayed.trouble));
 }
 
 }  // namespace misstep

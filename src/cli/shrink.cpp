@@ -26,10 +26,12 @@ ExitCode shrink_file(const ShrinkFlags& flags) {
     return replayed.trouble.empty() ? ExitCode::nothing_found : ExitCode::too_little_judged;
   }
   // The user's own file stays as it is.
-  const std::filesystem::path folder = flags.out.empty() ? new_run_folder("shrunk") : std::filesystem::path(flags.out);
+  const std::filesystem::path folder =
+      flags.out.empty() ? new_run_folder("shrunk") : std::filesystem::path(flags.out);
   write_finding(folder, *replayed.failure, std::filesystem::absolute(config_path).lexically_normal());
-  print_result(finding_text(*replayed.failure, finding_path(folder, *replayed.failure), style_of(STDOUT_FILENO),
-                            target.executor().secrets().mask(flags.target.empty() ? "" : target.config().endpoint.text)));
+  print_result(finding_text(
+      *replayed.failure, finding_path(folder, *replayed.failure), style_of(STDOUT_FILENO),
+      target.executor().secrets().mask(flags.target.empty() ? "" : target.config().endpoint.text)));
   return ExitCode::findings;
 }
 
@@ -37,9 +39,14 @@ ExitCode shrink_file(const ShrinkFlags& flags) {
 
 Action declare_shrink(CLI::App& parser) {
   const auto flags = std::make_shared<ShrinkFlags>();
-  parser.add_option("finding", flags->path, "A saved or hand-written finding file")->required()->type_name("FILE");
+  parser.add_option("finding", flags->path, "A saved or hand-written finding file")
+      ->required()
+      ->type_name("FILE");
   add_replay_flags(parser, *flags);
-  parser.add_option("--out", flags->out, "Where the shrunk finding goes; by default a new folder under misstep-out/")->type_name("DIR");
+  parser
+      .add_option("--out", flags->out,
+                  "Where the shrunk finding goes; by default a new folder under misstep-out/")
+      ->type_name("DIR");
   return [flags] { return shrink_file(*flags); };
 }
 

@@ -23,7 +23,8 @@ std::string marked_line(const Location& location) {
   std::string shown = (cut ? "…" : "") + shortened(line, 240);
   std::ranges::replace(shown, '\t', ' ');
   std::string text = fmt::format("{:>5} | {}\n", location.line, printable(shown));
-  if (location.column > 0) text += fmt::format("      | {:>{}}\n", '^', std::min(before, most_before) + (cut ? 2 : 1));
+  if (location.column > 0)
+    text += fmt::format("      | {:>{}}\n", '^', std::min(before, most_before) + (cut ? 2 : 1));
   return text;
 }
 
@@ -39,13 +40,15 @@ std::string to_text(const Diagnostic& diagnostic) {
   if (diagnostic.hint.empty()) return text;
   const std::string hint = printable(shortened(diagnostic.hint, 4000));
   char mark = '=';
-  for (const std::string_view line : split(hint, '\n')) text += fmt::format("      {} {}\n", std::exchange(mark, ' '), line);
+  for (const std::string_view line : split(hint, '\n'))
+    text += fmt::format("      {} {}\n", std::exchange(mark, ' '), line);
   return text;
 }
 
 void Diagnostics::add(Diagnostic diagnostic) {
   for (const Diagnostic& recent : all_ | std::views::reverse | std::views::take(64)) {
-    if (recent.location.line == diagnostic.location.line && recent.location.column == diagnostic.location.column &&
+    if (recent.location.line == diagnostic.location.line &&
+        recent.location.column == diagnostic.location.column &&
         recent.location.file == diagnostic.location.file && recent.message == diagnostic.message) {
       return;
     }
@@ -73,11 +76,14 @@ void Diagnostics::throw_if_errors() const {
 InputError::InputError(std::vector<Diagnostic> diagnostics) : diagnostics_(std::move(diagnostics)) {
   constexpr std::size_t most_shown = 50;
   std::ranges::stable_sort(diagnostics_, std::greater{}, &Diagnostic::severity);
-  for (const Diagnostic& diagnostic : diagnostics_ | std::views::take(most_shown)) text_ += to_text(diagnostic);
-  if (diagnostics_.size() > most_shown) text_ += fmt::format("… and {} more\n", diagnostics_.size() - most_shown);
+  for (const Diagnostic& diagnostic : diagnostics_ | std::views::take(most_shown))
+    text_ += to_text(diagnostic);
+  if (diagnostics_.size() > most_shown)
+    text_ += fmt::format("… and {} more\n", diagnostics_.size() - most_shown);
 }
 
 InputError::InputError(Location location, std::string message, std::string hint)
-    : InputError(std::vector{Diagnostic{Severity::error, std::move(location), std::move(message), std::move(hint)}}) {}
+    : InputError(std::vector{
+          Diagnostic{Severity::error, std::move(location), std::move(message), std::move(hint)}}) {}
 
 }  // namespace misstep

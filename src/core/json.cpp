@@ -34,7 +34,8 @@ Value from_boost(const boost::json::value& json) {
     case kind::object: {
       Value::Object members;
       members.reserve(json.get_object().size());
-      for (const auto& member : json.get_object()) members.emplace_back(member.key(), from_boost(member.value()));
+      for (const auto& member : json.get_object())
+        members.emplace_back(member.key(), from_boost(member.value()));
       return members;
     }
     default:

@@ -16,7 +16,8 @@ void expect_utf8(const Source& source) {
   int line = 1;
   for (std::string_view rest = source->text; !rest.empty();) {
     const char32_t character = take_character(rest).value_or(0);
-    if (character == 0) throw InputError({source, line, 0}, "this is not UTF-8 text", "save the file as UTF-8");
+    if (character == 0)
+      throw InputError({source, line, 0}, "this is not UTF-8 text", "save the file as UTF-8");
     if (character == '\n') ++line;
   }
 }

@@ -28,7 +28,8 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
   for (std::size_t i = 1; i <= left.size(); ++i) {
     row[0] = i;
     for (std::size_t j = 1; j <= right.size(); ++j) {
-      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (left[i - 1] == right[j - 1] ? 0 : 1)});
+      row[j] = std::min(
+          {previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (left[i - 1] == right[j - 1] ? 0 : 1)});
       if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1]) {
         row[j] = std::min(row[j], older[j - 2] + 1);
       }
@@ -165,7 +166,8 @@ std::optional<std::string> from_base64(std::string_view text) {
   std::string input(trimmed(text));
   while (input.size() % 4 != 0) input += '=';
   std::string bytes(input.size(), '\0');
-  const int size = EVP_DecodeBlock(writable_bytes(bytes), writable_bytes(input), static_cast<int>(input.size()));
+  const int size =
+      EVP_DecodeBlock(writable_bytes(bytes), writable_bytes(input), static_cast<int>(input.size()));
   const auto padding = std::ranges::count(input, '=');
   if (size < 0 || padding > 2) return std::nullopt;
   bytes.resize(static_cast<std::size_t>(size - padding));

@@ -32,7 +32,8 @@ std::optional<Duration> unit_named(std::string_view word) {
 
 Duration grain_of(Duration length) {
   Duration grain = 1ms;
-  for (const Duration coarser : std::initializer_list<Duration>{5ms, 10ms, 50ms, 100ms, 500ms, 1s, 5s, 10s, 30s, 1min, 5min, 30min, 1h}) {
+  for (const Duration coarser : std::initializer_list<Duration>{5ms, 10ms, 50ms, 100ms, 500ms, 1s, 5s, 10s,
+                                                                30s, 1min, 5min, 30min, 1h}) {
     if (coarser * 25 <= length) grain = coarser;
   }
   return grain;
@@ -71,7 +72,8 @@ std::optional<Duration> parse_duration(std::string_view text) {
 
 std::string to_text(Duration duration) {
   if (duration < 0s) return "-" + to_text(-duration);
-  if (duration > 0s && duration < 1s) return fmt::format("{}ms", static_cast<double>(duration.count()) / 1000);
+  if (duration > 0s && duration < 1s)
+    return fmt::format("{}ms", static_cast<double>(duration.count()) / 1000);
   std::string text;
   if (duration >= 1h) text += fmt::format("{}h", duration / 1h);
   if (duration % 1h >= 1min) text += fmt::format("{}m", duration % 1h / 1min);

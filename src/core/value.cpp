@@ -38,7 +38,8 @@ bool Value::operator==(const Value& other) const {
   if (const List* items = if_list()) return *items == *other.if_list();
   if (const Object* members = if_object()) {
     return members->size() == other.if_object()->size() &&
-           std::ranges::all_of(*members, [&](const auto& member) { return other[member.first] == member.second; });
+           std::ranges::all_of(*members,
+                               [&](const auto& member) { return other[member.first] == member.second; });
   }
   return held_ == other.held_;
 }

@@ -17,22 +17,28 @@ Value plain_scalar(const std::string& text) {
   double decimal = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), decimal);
   const bool whole_text = error == std::errc() && end == text.data() + text.size();
-  return whole_text && std::isfinite(decimal) && text.find('.') != std::string::npos ? Value(decimal) : Value(text);
+  return whole_text && std::isfinite(decimal) && text.find('.') != std::string::npos ? Value(decimal)
+                                                                                     : Value(text);
 }
 
 std::string found_instead(const YamlNode& node) {
   if (node.is_null()) return "nothing";
-  return node.is_scalar() ? fmt::format("'{}'", shortened(node.text, 60)) : node.is_list() ? "a list" : "a map";
+  return node.is_scalar() ? fmt::format("'{}'", shortened(node.text, 60))
+         : node.is_list() ? "a list"
+                          : "a map";
 }
 
-void report_expected(std::string_view wanted, const YamlNode& node, Diagnostics& diagnostics, std::string hint = {}) {
-  diagnostics.error(node.location, fmt::format("expected {}, found {}", wanted, found_instead(node)), std::move(hint));
+void report_expected(std::string_view wanted, const YamlNode& node, Diagnostics& diagnostics,
+                     std::string hint = {}) {
+  diagnostics.error(node.location, fmt::format("expected {}, found {}", wanted, found_instead(node)),
+                    std::move(hint));
 }
 
 }  // namespace
 
 bool YamlNode::is_null() const {
-  return is_scalar() && !quoted && (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL");
+  return is_scalar() && !quoted &&
+         (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL");
 }
 
 const YamlNode* YamlNode::find(std::string_view key) const {

@@ -15,7 +15,8 @@ constexpr int deepest_nesting = 64;
 constexpr std::size_t most_aliased_nodes = 100'000;
 constexpr std::size_t most_aliased_bytes = most_file_bytes;
 constexpr const char* quoting_hint =
-    "YAML gives its own meaning to ! { [ , # * and ': '. If this is an expression or a template, put it in quotes";
+    "YAML gives its own meaning to ! { [ , # * and ': '. If this is an expression or a template, put it in "
+    "quotes";
 
 std::string token_text(fy_token* token) {
   std::size_t size = 0;
@@ -33,7 +34,8 @@ class YamlParser {
     errors_.reset(fy_diag_create(&settings));
     fy_diag_set_collect_errors(errors_.get(), true);
     fy_parse_cfg options{};
-    options.flags = static_cast<fy_parse_cfg_flags>(FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION);
+    options.flags =
+        static_cast<fy_parse_cfg_flags>(FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION);
     options.diag = errors_.get();
     parser_.reset(fy_parser_create(&options));
     fy_parser_set_string(parser_.get(), source_->text.data(), source_->text.size());
@@ -69,7 +71,8 @@ class YamlParser {
   Location location_of(const fy_mark* mark) const { return {source_, mark->line + 1, mark->column + 1}; }
 
   YamlNode node(int depth) {
-    if (depth > deepest_nesting) throw InputError(here_, fmt::format("nested deeper than {} levels", deepest_nesting));
+    if (depth > deepest_nesting)
+      throw InputError(here_, fmt::format("nested deeper than {} levels", deepest_nesting));
     if (event_->type == FYET_ALIAS) return aliased(depth);
     const bool scalar = event_->type == FYET_SCALAR;
     const bool list = event_->type == FYET_SEQUENCE_START;
@@ -78,14 +81,16 @@ class YamlParser {
                                : list ? properties(event_->sequence_start)
                                       : properties(event_->mapping_start);
     if (tag != nullptr) {
-      throw InputError(location_of(fy_token_start_mark(tag)), "YAML takes this '!' for a tag, and would drop it",
+      throw InputError(location_of(fy_token_start_mark(tag)),
+                       "YAML takes this '!' for a tag, and would drop it",
                        "put the expression in quotes, or write 'not'");
     }
     const std::string name = anchor != nullptr ? token_text(anchor) : "";
     YamlNode read{.location = here_};
     if (scalar) {
       read.text = token_text(event_->scalar.value);
-      read.quoted = event_->scalar.value != nullptr && fy_token_scalar_style(event_->scalar.value) != FYSS_PLAIN;
+      read.quoted =
+          event_->scalar.value != nullptr && fy_token_scalar_style(event_->scalar.value) != FYSS_PLAIN;
     } else if (list) {
       read.kind = YamlNode::Kind::list;
       while (advance() != FYET_SEQUENCE_END) read.items.push_back(node(depth + 1));
@@ -102,9 +107,11 @@ class YamlParser {
     std::vector<YamlNode> merged;
     while (advance() != FYET_MAPPING_END) {
       YamlNode key = node(depth + 1);
-      if (!key.is_scalar()) throw InputError(key.location, "YAML reads this as a map inside a key", quoting_hint);
+      if (!key.is_scalar())
+        throw InputError(key.location, "YAML reads this as a map inside a key", quoting_hint);
       if (const auto [earlier, fresh] = lines.emplace(key.text, key.location.line); !fresh) {
-        throw InputError(key.location, fmt::format("'{}' is given twice, here and on line {}", key.text, earlier->second),
+        throw InputError(key.location,
+                         fmt::format("'{}' is given twice, here and on line {}", key.text, earlier->second),
                          "keep one; alternatives are written as a list under one key");
       }
       advance();
@@ -127,13 +134,15 @@ class YamlParser {
   YamlNode aliased(int depth) {
     const std::string name = token_text(event_->alias.anchor);
     const auto anchor = anchors_.find(name);
-    if (anchor == anchors_.end()) throw InputError(here_, fmt::format("no anchor is named '{}'", name), quoting_hint);
+    if (anchor == anchors_.end())
+      throw InputError(here_, fmt::format("no anchor is named '{}'", name), quoting_hint);
     return copied(anchor->second, depth);
   }
 
   const YamlNode& copied(const YamlNode& original, int depth) {
     aliased_bytes_ += original.text.size();
-    if (++aliased_nodes_ > most_aliased_nodes || aliased_bytes_ > most_aliased_bytes || depth > deepest_nesting) {
+    if (++aliased_nodes_ > most_aliased_nodes || aliased_bytes_ > most_aliased_bytes ||
+        depth > deepest_nesting) {
       throw InputError(here_, fmt::format("aliases expand past the limit of {} nodes, {} MB or {} levels",
                                           most_aliased_nodes, most_aliased_bytes >> 20, deepest_nesting));
     }

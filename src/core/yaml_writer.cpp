@@ -12,7 +12,8 @@ constexpr std::size_t widest_flow_line = 100;
 
 // Plain only where no YAML reader, of version 1.1 or 1.2, could take it for anything else.
 bool can_be_plain(const std::string& text) {
-  static constexpr std::array<std::string_view, 9> words{"true", "false", "null", "yes", "no", "on", "off", "y", "n"};
+  static constexpr std::array<std::string_view, 9> words{"true", "false", "null", "yes", "no",
+                                                         "on",   "off",   "y",    "n"};
   const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0 || letter >= 0x80; };
   const auto is_tame = [&](unsigned char letter) {
     return is_letter(letter) || std::isdigit(letter) != 0 ||
@@ -25,8 +26,9 @@ bool can_be_plain(const std::string& text) {
 }
 
 bool suits_literal_block(const std::string& text) {
-  return text.find('\n') != std::string::npos && text.front() != ' ' && text.front() != '\n' && text.back() != '\n' &&
-         text.back() != ' ' && printable(text) == text && to_json(text).find("\\u") == std::string::npos;
+  return text.find('\n') != std::string::npos && text.front() != ' ' && text.front() != '\n' &&
+         text.back() != '\n' && text.back() != ' ' && printable(text) == text &&
+         to_json(text).find("\\u") == std::string::npos;
 }
 
 int nesting_of(const Value& value) {
@@ -93,7 +95,8 @@ std::string to_yaml_line(const Value& value) {
     return "[" + joined(parts, ", ") + "]";
   }
   if (const auto* members = value.if_object()) {
-    for (const auto& [key, member] : *members) parts.push_back(to_yaml_line(key) + ": " + to_yaml_line(member));
+    for (const auto& [key, member] : *members)
+      parts.push_back(to_yaml_line(key) + ": " + to_yaml_line(member));
     return "{" + joined(parts, ", ") + "}";
   }
   return value.if_text() != nullptr && can_be_plain(*value.if_text()) ? *value.if_text() : to_json(value);

@@ -18,7 +18,8 @@ bool is_open_type(Type type) {
 Type common_type(const Term& term, const Term& left, const Term& right) {
   if (is_open_type(left.type)) return right.type == Type::null ? Type::any : right.type;
   if (!is_open_type(right.type) && left.type != right.type) {
-    throw TermError{term.offset, fmt::format("{} does not go with {}", to_text(left.type), to_text(right.type)),
+    throw TermError{term.offset,
+                    fmt::format("{} does not go with {}", to_text(left.type), to_text(right.type)),
                     "give both sides one type; int() and text() convert"};
   }
   return left.type;
@@ -42,19 +43,22 @@ Type check_function(Term& term, const Vocabulary& vocabulary) {
   if (function == functions().end()) {
     std::vector<std::string> known;
     for (const Function& each : functions()) known.emplace_back(each.name);
-    throw TermError{term.offset, fmt::format("unknown function '{}'", term.name), suggestion(term.name, known)};
+    throw TermError{term.offset, fmt::format("unknown function '{}'", term.name),
+                    suggestion(term.name, known)};
   }
   if (term.operands.size() != function->parameters.size()) {
     throw TermError{term.offset, fmt::format("{}() takes {} value{}", term.name, function->parameters.size(),
                                              function->parameters.size() == 1 ? "" : "s")};
   }
-  for (std::size_t i = 0; i < term.operands.size(); ++i) expect_type(term.operands[i], function->parameters[i]);
+  for (std::size_t i = 0; i < term.operands.size(); ++i)
+    expect_type(term.operands[i], function->parameters[i]);
   if (term.name == "any" && !vocabulary.allows_any) {
     throw TermError{term.offset, "any() can be used only in a model's 'do'"};
   }
   if (term.name.starts_with("match")) {
     const Vocabulary::Name* body = vocabulary.find("body");
-    if (body == nullptr) throw TermError{term.offset, term.name + "() searches a reply, and there is none here"};
+    if (body == nullptr)
+      throw TermError{term.offset, term.name + "() searches a reply, and there is none here"};
     term.slot = body->slot;
     term.pattern = compile_pattern(term.operands[0]);
   }
@@ -69,7 +73,8 @@ Type check_operands(const Term& term, Type wanted) {
 
 Type check_membership(const Term& term) {
   const Term& collection = term.operands[1];
-  if (collection.type == Type::integer || collection.type == Type::boolean) expect_type(collection, Type::list);
+  if (collection.type == Type::integer || collection.type == Type::boolean)
+    expect_type(collection, Type::list);
   if (collection.kind == Term::Kind::list) {
     for (const Term& item : collection.operands) common_type(item, term.operands[0], item);
   }
@@ -119,8 +124,9 @@ Type type_of_term(Term& term, const Vocabulary& vocabulary) {
 
 void expect_type(const Term& term, Type wanted) {
   if (wanted == Type::any || is_open_type(term.type) || term.type == wanted) return;
-  throw TermError{term.offset, fmt::format("expected {}, but this is {}", to_text(wanted), to_text(term.type)),
-                  wanted == Type::boolean ? "compare it with something, as in 'count > 0'" : "int() and text() convert"};
+  throw TermError{
+      term.offset, fmt::format("expected {}, but this is {}", to_text(wanted), to_text(term.type)),
+      wanted == Type::boolean ? "compare it with something, as in 'count > 0'" : "int() and text() convert"};
 }
 
 void check_term(Term& term, const Vocabulary& vocabulary) {

@@ -37,7 +37,8 @@ Value decimal_arithmetic(const Term& term, double left, double right) {
 
 Value arithmetic(const Term& term, const Value& left, const Value& right) {
   if (left.is_null() || right.is_null()) return {};
-  if (term.kind == Term::Kind::add && left.if_text() != nullptr) return *left.if_text() + text_from(right, term);
+  if (term.kind == Term::Kind::add && left.if_text() != nullptr)
+    return *left.if_text() + text_from(right, term);
   if (left.number() && right.number() && (left.if_decimal() != nullptr || right.if_decimal() != nullptr)) {
     return decimal_arithmetic(term, *left.number(), *right.number());
   }
@@ -45,7 +46,8 @@ Value arithmetic(const Term& term, const Value& left, const Value& right) {
 }
 
 std::partial_ordering order_of(const Value& left, const Value& right) {
-  if (left.if_integer() != nullptr && right.if_integer() != nullptr) return *left.if_integer() <=> *right.if_integer();
+  if (left.if_integer() != nullptr && right.if_integer() != nullptr)
+    return *left.if_integer() <=> *right.if_integer();
   if (left.number() && right.number()) return *left.number() <=> *right.number();
   if (left.if_text() != nullptr && right.if_text() != nullptr) return *left.if_text() <=> *right.if_text();
   return std::partial_ordering::unordered;
@@ -56,7 +58,8 @@ bool is_among(const Value& item, const Value& collection) {
   if (item.if_text() == nullptr) return false;
   if (const auto* text = collection.if_text()) return text->find(*item.if_text()) != std::string::npos;
   const auto* members = collection.if_object();
-  return members != nullptr && std::ranges::count(*members, *item.if_text(), &Value::Object::value_type::first) > 0;
+  return members != nullptr &&
+         std::ranges::count(*members, *item.if_text(), &Value::Object::value_type::first) > 0;
 }
 
 bool compare(Term::Kind kind, const Value& left, const Value& right) {
@@ -82,7 +85,8 @@ Value indexed(const Term& term, const Scope& scope) {
   const Term& owner = term.operands[0];
   const Value key = evaluate_term(term.operands[1], scope);
   if (const auto* name = key.if_text()) {
-    return owner.kind == Term::Kind::name ? scope.member(owner.slot, *name) : evaluate_term(owner, scope)[*name];
+    return owner.kind == Term::Kind::name ? scope.member(owner.slot, *name)
+                                          : evaluate_term(owner, scope)[*name];
   }
   const Value list = evaluate_term(owner, scope);
   if (list.if_list() == nullptr || key.if_integer() == nullptr) return {};
@@ -106,7 +110,8 @@ bool truth_of(const Term& term, const Scope& scope) {
   const Value value = evaluate_term(term, scope);
   if (value.is_null()) return false;
   if (value.if_boolean() == nullptr) {
-    throw TermError{term.offset, "expected true or false, but this is " + std::string(to_text(type_of(value))),
+    throw TermError{term.offset,
+                    "expected true or false, but this is " + std::string(to_text(type_of(value))),
                     "compare it with something, as in 'json.error != null'"};
   }
   return *value.if_boolean();

@@ -18,8 +18,8 @@ Type type_of(const Value& value) {
 }
 
 std::string_view to_text(Type type) {
-  static constexpr std::array<std::string_view, 7> names{"some other value", "null",   "true or false", "an integer",
-                                                         "text",             "a list", "an object"};
+  static constexpr std::array<std::string_view, 7> names{
+      "some other value", "null", "true or false", "an integer", "text", "a list", "an object"};
   return names[static_cast<std::size_t>(type)];
 }
 
@@ -30,13 +30,15 @@ const Vocabulary::Name* Vocabulary::find(std::string_view text) const {
 
 bool is_reserved_name(std::string_view name) {
   static constexpr std::array<std::string_view, 23> reserved{
-      "and",    "or",     "not",   "in",     "true", "false",   "null",   "else",   "event", "args", "env",   "target",
-      "unique", "serial", "nonce", "pooled", "ms",   "elapsed", "status", "header", "body",  "json", "closed"};
+      "and",   "or",      "not",    "in",     "true",   "false",  "null",  "else",
+      "event", "args",    "env",    "target", "unique", "serial", "nonce", "pooled",
+      "ms",    "elapsed", "status", "header", "body",   "json",   "closed"};
   return std::ranges::find(reserved, name) != reserved.end();
 }
 
 std::optional<Expression> Expression::parse(std::string_view text, const Location& location,
-                                            const Vocabulary& vocabulary, Diagnostics& diagnostics, Type wanted) {
+                                            const Vocabulary& vocabulary, Diagnostics& diagnostics,
+                                            Type wanted) {
   try {
     Term root = parse_term(text);
     check_term(root, vocabulary);

@@ -33,7 +33,8 @@ Value integer_of(const Term& /*call*/, Operands operands, const Scope& /*scope*/
   constexpr double beyond_64_bits = 9.2e18;
   if (operands[0].if_integer() != nullptr) return operands[0];
   if (const auto* truth = operands[0].if_boolean()) return *truth ? 1 : 0;
-  if (const auto* decimal = operands[0].if_decimal(); decimal != nullptr && std::abs(*decimal) < beyond_64_bits) {
+  if (const auto* decimal = operands[0].if_decimal();
+      decimal != nullptr && std::abs(*decimal) < beyond_64_bits) {
     // JSON's 19.99 times 100 is a hair under 1999.
     const double near = std::round(*decimal);
     return static_cast<std::int64_t>(std::abs(near - *decimal) < 1e-6 ? near : *decimal);
@@ -74,7 +75,8 @@ Value first_group(const Term& call, Operands /*operands*/, const Scope& scope) {
   std::array<re2::StringPiece, 2> groups;
   const int wanted = std::min(1, call.pattern->NumberOfCapturingGroups());
   const std::string* text = body.if_text();
-  if (text == nullptr || !call.pattern->Match(*text, 0, text->size(), RE2::UNANCHORED, groups.data(), wanted + 1)) {
+  if (text == nullptr ||
+      !call.pattern->Match(*text, 0, text->size(), RE2::UNANCHORED, groups.data(), wanted + 1)) {
     return {};
   }
   const re2::StringPiece& group = groups[static_cast<std::size_t>(wanted)];
@@ -87,7 +89,8 @@ Value body_matches(const Term& call, Operands /*operands*/, const Scope& scope) 
 }
 
 [[noreturn]] void wrong_operand(const Value& value, const Term& term, Type wanted) {
-  throw TermError{term.offset, fmt::format("this needs {}, but was given {}", to_text(wanted), to_text(type_of(value))),
+  throw TermError{term.offset,
+                  fmt::format("this needs {}, but was given {}", to_text(wanted), to_text(type_of(value))),
                   "convert it with int() or text()"};
 }
 
@@ -104,7 +107,8 @@ const std::string& text_from(const Value& value, const Term& term) {
 }
 
 std::shared_ptr<const Pattern> compile_pattern(const Term& literal) {
-  if (literal.literal.if_text() == nullptr) throw TermError{literal.offset, "a pattern is written out, in quotes"};
+  if (literal.literal.if_text() == nullptr)
+    throw TermError{literal.offset, "a pattern is written out, in quotes"};
   RE2::Options options;
   options.set_log_errors(false);
   options.set_encoding(RE2::Options::EncodingLatin1);  // a reply is any bytes
@@ -118,20 +122,35 @@ const std::vector<Function>& functions() {
   static const std::vector<Function> all{
       {"len", {any}, integer, length_of},
       {"int", {any}, integer, integer_of},
-      {"text", {any}, text, [](const Term&, Operands given, const Scope&) { return Value(to_text(given[0])); }},
-      {"lower", {text}, text,
-       [](const Term& call, Operands given, const Scope&) { return Value(lowered(text_from(given[0], call))); }},
-      {"min", {integer, integer}, integer,
+      {"text",
+       {any},
+       text,
+       [](const Term&, Operands given, const Scope&) { return Value(to_text(given[0])); }},
+      {"lower",
+       {text},
+       text,
+       [](const Term& call, Operands given, const Scope&) {
+         return Value(lowered(text_from(given[0], call)));
+       }},
+      {"min",
+       {integer, integer},
+       integer,
        [](const Term& call, Operands given, const Scope&) {
          return Value(std::min(integer_from(given[0], call), integer_from(given[1], call)));
        }},
-      {"max", {integer, integer}, integer,
+      {"max",
+       {integer, integer},
+       integer,
        [](const Term& call, Operands given, const Scope&) {
          return Value(std::max(integer_from(given[0], call), integer_from(given[1], call)));
        }},
-      {"base64", {any}, text,
+      {"base64",
+       {any},
+       text,
        [](const Term&, Operands given, const Scope&) { return Value(to_base64(to_text(given[0]))); }},
-      {"unbase64", {text}, text,
+      {"unbase64",
+       {text},
+       text,
        [](const Term& call, Operands given, const Scope&) {
          const auto bytes = from_base64(text_from(given[0], call));
          return bytes ? Value(*bytes) : Value();

@@ -44,8 +44,9 @@ Token token_at(std::string_view source, std::size_t offset) {
   for (const std::string_view symbol : symbols) {
     if (rest.starts_with(symbol)) return {Token::Kind::symbol, symbol, offset};
   }
-  throw TermError{offset, fmt::format("'{}' has no meaning in an expression", rest.front()),
-                  rest.front() == '{' ? "names stand by themselves here, without {{ }}" : "text goes in 'single quotes'"};
+  throw TermError{
+      offset, fmt::format("'{}' has no meaning in an expression", rest.front()),
+      rest.front() == '{' ? "names stand by themselves here, without {{ }}" : "text goes in 'single quotes'"};
 }
 
 }  // namespace
@@ -55,7 +56,8 @@ std::vector<Token> tokenize(std::string_view source) {
   std::size_t offset = 0;
   while ((offset = source.find_first_not_of(" \t\r\n", offset)) != std::string_view::npos) {
     if (tokens.size() == most_tokens) {
-      throw TermError{0, fmt::format("the expression is longer than the limit of {} words and signs", most_tokens)};
+      throw TermError{
+          0, fmt::format("the expression is longer than the limit of {} words and signs", most_tokens)};
     }
     const Token& token = tokens.emplace_back(token_at(source, offset));
     offset += token.text.size() + (token.kind == Token::Kind::text ? 2 : 0);

@@ -21,14 +21,22 @@ struct Operator {
 };
 
 constexpr std::array<Operator, 17> binary_operators{{
-    {"or", Term::Kind::logical_or, either},     {"||", Term::Kind::logical_or, either},
-    {"and", Term::Kind::logical_and, both},     {"&&", Term::Kind::logical_and, both},
-    {"==", Term::Kind::equal, comparison},      {"=", Term::Kind::equal, comparison},
-    {"!=", Term::Kind::not_equal, comparison},  {"<", Term::Kind::less, comparison},
-    {"<=", Term::Kind::less_equal, comparison}, {">", Term::Kind::greater, comparison},
-    {">=", Term::Kind::greater_equal, comparison}, {"in", Term::Kind::in, comparison},
-    {"+", Term::Kind::add, sum},                {"-", Term::Kind::subtract, sum},
-    {"*", Term::Kind::multiply, product},       {"/", Term::Kind::divide, product},
+    {"or", Term::Kind::logical_or, either},
+    {"||", Term::Kind::logical_or, either},
+    {"and", Term::Kind::logical_and, both},
+    {"&&", Term::Kind::logical_and, both},
+    {"==", Term::Kind::equal, comparison},
+    {"=", Term::Kind::equal, comparison},
+    {"!=", Term::Kind::not_equal, comparison},
+    {"<", Term::Kind::less, comparison},
+    {"<=", Term::Kind::less_equal, comparison},
+    {">", Term::Kind::greater, comparison},
+    {">=", Term::Kind::greater_equal, comparison},
+    {"in", Term::Kind::in, comparison},
+    {"+", Term::Kind::add, sum},
+    {"-", Term::Kind::subtract, sum},
+    {"*", Term::Kind::multiply, product},
+    {"/", Term::Kind::divide, product},
     {"%", Term::Kind::remainder, product},
 }};
 
@@ -86,13 +94,15 @@ class TermParser {
   }
 
   Term binary(int loosest) {
-    if (++depth_ > deepest) throw TermError{peek().offset, fmt::format("nested deeper than {} levels", deepest)};
+    if (++depth_ > deepest)
+      throw TermError{peek().offset, fmt::format("nested deeper than {} levels", deepest)};
     Term left = unary();
     while (true) {
       const std::size_t offset = peek().offset;
       const bool not_in = at("not") && tokens_[next_ + 1].text == "in";
-      const auto* found = std::ranges::find_if(
-          binary_operators, [&](const Operator& known) { return not_in ? known.spelling == "in" : at(known.spelling); });
+      const auto* found = std::ranges::find_if(binary_operators, [&](const Operator& known) {
+        return not_in ? known.spelling == "in" : at(known.spelling);
+      });
       if (found == binary_operators.end() || found->level < loosest) break;
       next_ += not_in ? 2 : 1;
       left = make_term(found->kind, offset, std::move(left), binary(found->level + 1));
@@ -111,7 +121,8 @@ class TermParser {
       const std::size_t place = peek().offset;
       if (take(".")) {
         if (peek().kind != Token::Kind::word) fail("a name");
-        term = make_term(Term::Kind::index, place, std::move(term), literal_term(tokens_[next_++].text, place));
+        term =
+            make_term(Term::Kind::index, place, std::move(term), literal_term(tokens_[next_++].text, place));
       } else if (take("[")) {
         term = make_term(Term::Kind::index, place, std::move(term), conditional());
         expect("]");
@@ -129,14 +140,16 @@ class TermParser {
       return inner;
     }
     if (take("[")) return with_operands({.kind = Term::Kind::list, .offset = token.offset}, "]");
-    if (take("true") || take("false")) return literal_term(equal_ignoring_case(token.text, "true"), token.offset);
+    if (take("true") || take("false"))
+      return literal_term(equal_ignoring_case(token.text, "true"), token.offset);
     if (take("null")) return literal_term({}, token.offset);
     if (token.kind == Token::Kind::symbol || token.kind == Token::Kind::end) fail("a value");
     ++next_;
     if (token.kind == Token::Kind::text) return literal_term(token.text, token.offset);
     if (token.kind == Token::Kind::number) {
       const auto number = parse_integer(token.text);
-      if (!number) throw TermError{token.offset, fmt::format("'{}' is not a whole number of 64 bits", token.text)};
+      if (!number)
+        throw TermError{token.offset, fmt::format("'{}' is not a whole number of 64 bits", token.text)};
       return literal_term(*number, token.offset);
     }
     Term named{.kind = Term::Kind::name, .name = std::string(token.text), .offset = token.offset};

@@ -18,8 +18,8 @@ std::size_t end_of_placeholder(std::string_view text, std::size_t from) {
 
 }  // namespace
 
-std::optional<Template> Template::parse(std::string_view text, const Location& location, const Vocabulary& vocabulary,
-                                        Diagnostics& diagnostics) {
+std::optional<Template> Template::parse(std::string_view text, const Location& location,
+                                        const Vocabulary& vocabulary, Diagnostics& diagnostics) {
   Template parsed{.text = std::string(text)};
   bool valid = true;
   std::size_t done = 0;
@@ -30,8 +30,8 @@ std::optional<Template> Template::parse(std::string_view text, const Location& l
       diagnostics.error(location.shifted(open), "this placeholder is never closed", "end it with }}");
       return std::nullopt;
     }
-    const auto placeholder =
-        Expression::parse(text.substr(open + 2, close - open - 2), location.shifted(open + 2), vocabulary, diagnostics);
+    const auto placeholder = Expression::parse(text.substr(open + 2, close - open - 2),
+                                               location.shifted(open + 2), vocabulary, diagnostics);
     valid = valid && placeholder;
     parsed.parts.push_back({std::string(text.substr(done, open - done)), placeholder});
     done = close + 2;
@@ -46,7 +46,8 @@ Template Template::constant(const Value& value) {
 }
 
 const Expression* Template::sole_placeholder() const {
-  return parts.size() == 1 && parts[0].literal.empty() && parts[0].placeholder ? &*parts[0].placeholder : nullptr;
+  return parts.size() == 1 && parts[0].literal.empty() && parts[0].placeholder ? &*parts[0].placeholder
+                                                                               : nullptr;
 }
 
 Value Template::value(const Scope& scope) const {
@@ -60,7 +61,8 @@ Value Template::value(const Scope& scope) const {
 }
 
 bool Template::uses(std::string_view name) const {
-  return std::ranges::any_of(parts, [&](const Part& part) { return part.placeholder && part.placeholder->uses(name); });
+  return std::ranges::any_of(
+      parts, [&](const Part& part) { return part.placeholder && part.placeholder->uses(name); });
 }
 
 }  // namespace misstep

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "misstep/model/model.hpp"
 #include "misstep/core/step.hpp"
+#include "misstep/model/model.hpp"
 
 namespace misstep {
 

@@ -42,7 +42,8 @@ double Experience::Ladder::gain(std::uint32_t done) const {
 }
 
 void Experience::Ladder::record(std::uint32_t done) {
-  // A climb that was left half-way counts against it, and so does each beginning where a guard may be in the way.
+  // A climb that was left half-way counts against it, and so does each beginning where a guard may be in the
+  // way.
   setbacks += done == (target + 1U) / 2 ? 4 : done == 1 && guarded ? 1 : 0;
   best = std::max(best, done);
   if (done < target) return;
@@ -51,7 +52,8 @@ void Experience::Ladder::record(std::uint32_t done) {
   setbacks = 0;
 }
 
-Experience::Experience(const Model& model, const Layout& layout, const Abilities& abilities, std::uint64_t seed)
+Experience::Experience(const Model& model, const Layout& layout, const Abilities& abilities,
+                       std::uint64_t seed)
     : model_(model), layout_(layout), abilities_(abilities) {
   start_over(seed);
 }
@@ -68,11 +70,14 @@ void Experience::start_over(std::uint64_t seed) {
 }
 
 void Experience::set_worths(std::uint64_t seed) {
-  const auto count = [&](auto&& test) { return std::max(1.0, static_cast<double>(std::ranges::count_if(layout_.items(), test))); };
+  const auto count = [&](auto&& test) {
+    return std::max(1.0, static_cast<double>(std::ranges::count_if(layout_.items(), test)));
+  };
   const double all = count([](const Layout::Item& item) { return item.exists(); });
   const double valid = count([](const Layout::Item& item) { return item.accepts(); });
   const double moving = count([](const Layout::Item& item) { return item.from != item.to; });
-  // In a table that is nearly all of one sort, the few cells of the other are not each that much likelier to be wrong.
+  // In a table that is nearly all of one sort, the few cells of the other are not each that much likelier to
+  // be wrong.
   const double invalid = std::max(all - valid, all / 2);
   const double causes = all / 2;
   for (const ItemId id : items_.ids()) {
@@ -80,8 +85,10 @@ void Experience::set_worths(std::uint64_t seed) {
     Known& known = items_[id];
     const double peers = item.accepts() ? valid : invalid;
     known.cell_worth = static_cast<float>((item.accepts() ? prior::valid_cell : prior::invalid_cell) / peers);
-    known.pair_worth = static_cast<float>((item.accepts() ? prior::shows_in_valid_cell : 1 - prior::shows_in_valid_cell) / peers / causes);
-    const double repeats = item.from == item.to ? prior::streak / (all - moving + 1) * (item.accepts() ? 3 : 1)
+    known.pair_worth = static_cast<float>(
+        (item.accepts() ? prior::shows_in_valid_cell : 1 - prior::shows_in_valid_cell) / peers / causes);
+    const double repeats = item.from == item.to
+                               ? prior::streak / (all - moving + 1) * (item.accepts() ? 3 : 1)
                            : layout_.is_one_way(id) ? 0
                                                     : prior::count / moving;
     known.ladder.worth = static_cast<float>(abilities_.mix.repeat * repeats * prior::within_next_level);
@@ -89,16 +96,19 @@ void Experience::set_worths(std::uint64_t seed) {
     known.ladder.guarded = !model_.variables.empty();
     // A little noise breaks ties, differently for each seed.
     const double noise = 1 + static_cast<double>(mixed(seed, index_of(id)) % 1024) / 1024 * 0.05;
-    known.emphasis = static_cast<float>(noise * (item.accepts() ? abilities_.mix.valid : abilities_.mix.invalid) *
-                                        (item.event ? abilities_.events[*item.event].weight : 1));
+    known.emphasis =
+        static_cast<float>(noise * (item.accepts() ? abilities_.mix.valid : abilities_.mix.invalid) *
+                           (item.event ? abilities_.events[*item.event].weight : 1));
     if (item.accepts()) transitions_.set(bit_of(id));
   }
-  for (std::size_t i = 0; i < chain_worths_.size(); ++i) chain_worths_[i] = prior::chain[i] / layout_.chain_count(i + 2);
+  for (std::size_t i = 0; i < chain_worths_.size(); ++i)
+    chain_worths_[i] = prior::chain[i] / layout_.chain_count(i + 2);
   neighbour_worth_ = prior::previous_step / (all * static_cast<double>(model_.events.size()));
 }
 
 void Experience::set_open_pairs() {
-  if (items_.size() > ItemBits().size()) {  // items that share a bit cannot be told apart, so each is given the average
+  if (items_.size() >
+      ItemBits().size()) {  // items that share a bit cannot be told apart, so each is given the average
     for (Known& known : items_) known.open_pairs = static_cast<float>(2 / static_cast<double>(items_.size()));
     return;
   }
@@ -106,7 +116,8 @@ void Experience::set_open_pairs() {
     const std::vector<bool> reachable = layout_.reachable_from(layout_.items()[earlier].to);
     for (const ItemId later : items_.ids()) {
       const Layout::Item& item = layout_.items()[later];
-      if (item.exists() && reachable[index_of(item.from)]) items_[earlier].open_pairs += items_[later].pair_worth;
+      if (item.exists() && reachable[index_of(item.from)])
+        items_[earlier].open_pairs += items_[later].pair_worth;
     }
   }
 }
@@ -116,33 +127,40 @@ double Experience::untried_worth(const Known& known) {
   return known.covered ? 0 : known.cell_worth * fading(known.attempts) * fading(known.attempts);
 }
 
-double Experience::gain(const Configuration& from, const Edge& edge, const Footprints& footprints, const Recent& recent) const {
+double Experience::gain(const Configuration& from, const Edge& edge, const Footprints& footprints,
+                        const Recent& recent) const {
   const Known& known = items_[edge.item];
   if (edge.effect == Effect::unclear) return untried_worth(known) / 2;
 
   const Causes& causes = causes_[known.causes];
   double pairs = prior::earlier_cause * static_cast<double>((recent.seen & ~causes.after).count());
   if (edge.effect == Effect::accept) {
-    pairs += prior::missing_cause * static_cast<double>((transitions_ & ~recent.seen & ~causes.without).count());
+    pairs +=
+        prior::missing_cause * static_cast<double>((transitions_ & ~recent.seen & ~causes.without).count());
   }
   double gain = untried_worth(known) + pairs * known.pair_worth + novelty(from, edge, recent);
   if (!recent.seen[bit_of(edge.item)]) {
-    gain += prior::preparation * prior::earlier_cause * std::max(0.0F, known.open_pairs) * fading(known.fruitless);
+    gain += prior::preparation * prior::earlier_cause * std::max(0.0F, known.open_pairs) *
+            fading(known.fruitless);
   }
   const Layout::Item& item = layout_.items()[edge.item];
-  gain += known.ladder.gain(item.from != item.to ? footprints.count_of(edge.item) : recent.previous == edge.item ? recent.streak : 0);
+  gain += known.ladder.gain(item.from != item.to           ? footprints.count_of(edge.item)
+                            : recent.previous == edge.item ? recent.streak
+                                                           : 0);
   return gain * known.emphasis;
 }
 
 double Experience::novelty(const Configuration& from, const Edge& edge, const Recent& recent) const {
   const Known& known = items_[edge.item];
   double gain = recent.previous && !has(neighbour_key(*recent.previous, edge.item)) ? neighbour_worth_ : 0;
-  for (std::size_t i = 0; edge.effect == Effect::accept && i < chain_worths_.size() && recent.chains[i] != 0; ++i) {
+  for (std::size_t i = 0; edge.effect == Effect::accept && i < chain_worths_.size() && recent.chains[i] != 0;
+       ++i) {
     if (!has(mixed(recent.chains[i], index_of(edge.item)))) gain += chain_worths_[i];
   }
   const double variant_worth = known.cell_worth * fading(known.variants / 8);
   if (!edge.call.arguments.empty() && !has(arguments_key(edge))) gain += prior::arguments * variant_worth;
-  if (has_more_than_a_state(from) && !has(configuration_key(from, edge))) gain += prior::configuration * variant_worth;
+  if (has_more_than_a_state(from) && !has(configuration_key(from, edge)))
+    gain += prior::configuration * variant_worth;
   return gain;
 }
 
@@ -224,7 +242,8 @@ Experience::Attraction Experience::attraction_of(std::span<const ItemId> items) 
     const Layout::Item& item = layout_.items()[id];
     const double target = known.ladder.target;
     // A lap of a cycle takes a few steps, though its other transitions are counted up on the way.
-    return Attraction{known.emphasis * (untried_worth(known) + known.ladder.gain(0) * target), item.from == item.to ? target : 3 * target};
+    return Attraction{known.emphasis * (untried_worth(known) + known.ladder.gain(0) * target),
+                      item.from == item.to ? target : 3 * target};
   };
   double best_rate = 0;
   for (const ItemId item : items) best_rate = std::max(best_rate, own_attraction(item).rate(0));

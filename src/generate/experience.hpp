@@ -15,7 +15,8 @@ class Experience {
   Experience(const Model& model, const Layout& layout, const Abilities& abilities, std::uint64_t seed);
 
   // The share of all faults that taking `edge` from `from` would be the first to expose, or prepares for.
-  double gain(const Configuration& from, const Edge& edge, const Footprints& footprints, const Recent& recent) const;
+  double gain(const Configuration& from, const Edge& edge, const Footprints& footprints,
+              const Recent& recent) const;
   // Done as the step is sent, so that sequences side by side do not all go for the same thing.
   void record(const Configuration& from, const Edge& edge, Footprints& footprints);
   // With these very arguments.
@@ -35,8 +36,11 @@ class Experience {
 
   // All has been tried, so all is worth trying again, by other ways.
   void start_over(std::uint64_t seed);
-  // How many steps in one sequence the counts being tried call for. Each step is kept until its sequence ends.
-  std::size_t longest_useful_sequence() const { return std::min<std::size_t>(400 + 24 * highest_level_, 3000) + model_.states.size(); }
+  // How many steps in one sequence the counts being tried call for. Each step is kept until its sequence
+  // ends.
+  std::size_t longest_useful_sequence() const {
+    return std::min<std::size_t>(400 + 24 * highest_level_, 3000) + model_.states.size();
+  }
 
  private:
   // Progress toward doing something n times, for n = 5, 10, 20 and so on.
@@ -60,7 +64,7 @@ class Experience {
     std::uint16_t fruitless = 0;  // sequences in a row in which it was the earlier one of no new pair
     std::uint16_t variants = 0;
     bool covered = false;
-    Ladder ladder;  // of streaks where it stays in its state, else of uses in one sequence
+    Ladder ladder;             // of streaks where it stays in its state, else of uses in one sequence
     std::uint32_t causes = 0;  // index in causes_; 0 until it is first tried
   };
 
@@ -87,7 +91,8 @@ class Experience {
   Indexed<StateId, std::optional<Attraction>> attractions_;  // none where it must be worked out again
   std::size_t highest_level_ = 0;
 
-  // Chains, neighbouring steps and argument values, by hash. A collision costs a little coverage, and no memory.
+  // Chains, neighbouring steps and argument values, by hash. A collision costs a little coverage, and no
+  // memory.
   std::vector<bool> tried_;
   std::size_t tried_count_ = 0;
   std::array<double, 4> chain_worths_{};

@@ -17,8 +17,10 @@ bool is_time_to_wander(const Territory& territory) {
 }  // namespace
 
 Explorer::Explorer(Territory& territory, Duration time_left)
-    : Walker(territory, time_left), shadows_(territory.hidden_targets, territory.abilities.visibility),
- most_steps_(static_cast<std::size_t>(territory.explored_steps / 2) + 150 + territory.model.states.size()) {
+    : Walker(territory, time_left),
+      shadows_(territory.hidden_targets, territory.abilities.visibility),
+      most_steps_(static_cast<std::size_t>(territory.explored_steps / 2) + 150 +
+                  territory.model.states.size()) {
   if (!is_time_to_wander(territory)) return;
   wandering_ = 2 + territory.dice.below(std::size_t{8} << territory.dice.below(5));
   if (territory.dice.chance(0.7)) leave_out_some_events();
@@ -72,14 +74,17 @@ Path Explorer::choose() {
 
   if (journey.rate < prior::restart * territory_.fresh_rate || steps_ == 0) {
     const Footprints none;
-    Journey fresh = Scout(territory_, *this, none, nullptr, territory_.abilities.sequence_cost).best_from(space().starts().front());
+    Journey fresh = Scout(territory_, *this, none, nullptr, territory_.abilities.sequence_cost)
+                        .best_from(space().starts().front());
     territory_.fresh_rate = fresh.rate;
     if (steps_ > 0 && journey.rate < prior::restart * fresh.rate) return {};
     // This entity was made for that journey.
-    if (steps_ == 0 && node() == space().starts().front() && fresh.rate > journey.rate) journey = std::move(fresh);
+    if (steps_ == 0 && node() == space().starts().front() && fresh.rate > journey.rate)
+      journey = std::move(fresh);
   }
   constexpr double nothing_left = 1e-9;
-  if (journey.rate > nothing_left / static_cast<double>(territory_.layout.items().size()) || steps_ > 0) return std::move(journey.path);
+  if (journey.rate > nothing_left / static_cast<double>(territory_.layout.items().size()) || steps_ > 0)
+    return std::move(journey.path);
   territory_.experience.start_over(territory_.dice.bits());
   territory_.fresh_rate = territory_.far_rate = going_rate_ = 1e9;
   return scout.best_from(node()).path;
@@ -95,7 +100,8 @@ const Edge* Explorer::random_edge() {
   if (repeats && may_take(node(), *again)) return &*again;
   for (int tries = 0; tries < 16 && !edges.empty(); ++tries) {
     const Edge* edge = !moves.empty() && dice.chance(0.5) ? dice.one_of(moves) : &dice.one_of(edges);
-    const bool ends_the_walk = edge->to != node() && territory_.layout.is_dead_end(territory_.layout.items()[edge->item].to);
+    const bool ends_the_walk =
+        edge->to != node() && territory_.layout.is_dead_end(territory_.layout.items()[edge->item].to);
     if (may_take(node(), *edge) && dice.chance(ends_the_walk ? 0.2 : 1 / cost_of(node(), *edge))) return edge;
   }
   return nullptr;

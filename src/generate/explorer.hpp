@@ -4,7 +4,8 @@
 
 namespace misstep {
 
-// A sequence of plain steps, each chosen to buy the most untested behaviour. It ends when a fresh entity would buy more.
+// A sequence of plain steps, each chosen to buy the most untested behaviour. It ends when a fresh entity
+// would buy more.
 class Explorer final : public Walker {
  public:
   Explorer(Territory& territory, Duration time_left);
@@ -19,7 +20,7 @@ class Explorer final : public Walker {
   Footprints footprints_;
   Shadows shadows_;
   std::size_t most_steps_;  // probes start only between sequences, so none may take up much of the run
-  Path ahead_;  // the next edge is last
+  Path ahead_;              // the next edge is last
   std::size_t steps_ = 0;
   std::size_t wandering_ = 0;  // steps still to be taken at random
   double going_rate_ = 1e9;    // of the last journey that was searched for

@@ -18,8 +18,8 @@ Layout::Layout(const Model& model)
   }
   for (const StateId state : model.states.ids()) {
     for (const EventId event : model.events.ids()) {
-      const bool never_refuses = std::ranges::any_of(model.cell(state, event),
-                                                     [&](TransitionId id) { return model.transitions[id].guard.empty(); });
+      const bool never_refuses = std::ranges::any_of(
+          model.cell(state, event), [&](TransitionId id) { return model.transitions[id].guard.empty(); });
       items_.add({state, state, event, never_refuses ? Effect::skip : Effect::refuse});
     }
   }

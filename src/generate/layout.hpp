@@ -24,7 +24,9 @@ class Layout {
   const Indexed<ItemId, Item>& items() const { return items_; }
   const std::vector<ItemId>& items_of(StateId state) const { return by_state_[state]; }
   // Whether there is no way back.
-  bool is_one_way(ItemId item) const { return components_[items_[item].from] != components_[items_[item].to]; }
+  bool is_one_way(ItemId item) const {
+    return components_[items_[item].from] != components_[items_[item].to];
+  }
   bool is_dead_end(StateId state) const { return exits_[state].empty(); }
   std::vector<bool> reachable_from(StateId state) const;
   // How many runs of `length` accepted transitions there are.

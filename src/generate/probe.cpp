@@ -4,7 +4,8 @@
 
 namespace misstep {
 
-Probe::Probe(Territory& territory, Duration time_left, Rounds& rounds, Step::Kind kind, std::size_t most_targets)
+Probe::Probe(Territory& territory, Duration time_left, Rounds& rounds, Step::Kind kind,
+             std::size_t most_targets)
     : Walker(territory, time_left), rounds_(rounds), kind_(kind), targets_left_(most_targets) {
   rounds.done.resize(territory.model.transitions.size());
 }
@@ -94,7 +95,8 @@ std::vector<const Edge*> Probe::open_calls(NodeId from, bool transitions_only) c
 Duration Probe::moment_in(const Edge& edge) {
   using namespace std::chrono_literals;
   const Duration measured = territory_.latencies[edge.item];
-  const Duration moment = scaled(measured > 0s ? measured : territory_.usual_latency, territory_.dice.fraction());
+  const Duration moment =
+      scaled(measured > 0s ? measured : territory_.usual_latency, territory_.dice.fraction());
   return moment - moment % (moment > 10ms ? 1ms : 100us);
 }
 

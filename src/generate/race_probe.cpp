@@ -8,7 +8,8 @@ namespace {
 // Races a transition against itself, then against each rival, then in crowds and staggered.
 class RaceProbe final : public Probe {
  public:
-  RaceProbe(Territory& territory, Duration time_left) : Probe(territory, time_left, territory.races, Step::Kind::race, 4) {
+  RaceProbe(Territory& territory, Duration time_left)
+      : Probe(territory, time_left, territory.races, Step::Kind::race, 4) {
     aim();
   }
 
@@ -22,10 +23,15 @@ class RaceProbe final : public Probe {
     std::vector<Call> rivals{edge.call};
     for (const NodeId from : {node(), edge.to}) {
       std::vector<const Edge*> calls = open_calls(from, true);
-      std::ranges::rotate(calls, calls.begin() + static_cast<std::ptrdiff_t>(territory_.dice.below(std::max<std::size_t>(1, calls.size()))));
+      std::ranges::rotate(calls, calls.begin() + static_cast<std::ptrdiff_t>(territory_.dice.below(
+                                                     std::max<std::size_t>(1, calls.size()))));
       for (const Edge* rival : calls) {
-        const auto is_like = [&](const Call& known) { return known.event == rival->call.event && known.entity == rival->call.entity; };
-        if (may_race(*rival) && !is_avoided_after(edge, rival->call) && !is_avoided_after(*rival, edge.call) && std::ranges::none_of(rivals, is_like)) rivals.push_back(rival->call);
+        const auto is_like = [&](const Call& known) {
+          return known.event == rival->call.event && known.entity == rival->call.entity;
+        };
+        if (may_race(*rival) && !is_avoided_after(edge, rival->call) &&
+            !is_avoided_after(*rival, edge.call) && std::ranges::none_of(rivals, is_like))
+          rivals.push_back(rival->call);
       }
     }
     std::ranges::sort(rivals.begin() + 1, rivals.end(), {}, [&](const Call& call) {
@@ -42,8 +48,10 @@ class RaceProbe final : public Probe {
   // A call that is avoided here would fail by itself.
   bool may_race(const Edge& edge) const {
     const Edge* here = space().edge_of(node(), edge.call);
-    return applies_to(edge) && (here == nullptr || may_take(node(), *here) || here->effect == Effect::refuse) &&
-           (here == nullptr || (!is_avoided(here->item, Step::Kind::call) && !is_avoided(here->item, Step::Kind::race)));
+    return applies_to(edge) &&
+           (here == nullptr || may_take(node(), *here) || here->effect == Effect::refuse) &&
+           (here == nullptr ||
+            (!is_avoided(here->item, Step::Kind::call) && !is_avoided(here->item, Step::Kind::race)));
   }
 
   void plan(const Edge& first, std::uint32_t turn, const Situation& /*situation*/) override {
@@ -58,7 +66,8 @@ class RaceProbe final : public Probe {
       const std::vector<const Edge*> any = open_calls(node(), false);
       while (race.calls.size() < 4 && dice.chance(0.3)) {
         const Edge* stranger = any.empty() || dice.chance(0.7) ? nullptr : dice.one_of(any);
-        race.calls.push_back(stranger != nullptr && may_race(*stranger) ? stranger->call : dice.one_of(rivals));
+        race.calls.push_back(stranger != nullptr && may_race(*stranger) ? stranger->call
+                                                                        : dice.one_of(rivals));
       }
       if (dice.chance(0.5)) race.delay = moment_in(edge);
       if (dice.chance(0.3)) std::swap(race.calls[0], race.calls[1]);
@@ -69,12 +78,15 @@ class RaceProbe final : public Probe {
     }
     if (race.calls.size() < 2) return;
     intend(std::move(race));
-    if (!territory_.abilities.visibility.observes) intend_any_call();  // what the race left shows only in a reply
+    if (!territory_.abilities.visibility.observes)
+      intend_any_call();  // what the race left shows only in a reply
   }
 
   void keep_one_call_per_actor(std::vector<Call>& calls) const {
     std::set<std::size_t> actors;
-    std::erase_if(calls, [&](const Call& call) { return !actors.insert(territory_.abilities.events[call.event].actor).second; });
+    std::erase_if(calls, [&](const Call& call) {
+      return !actors.insert(territory_.abilities.events[call.event].actor).second;
+    });
   }
 };
 

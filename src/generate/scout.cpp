@@ -7,29 +7,40 @@
 namespace misstep {
 
 double Scout::gain_of(const Way& way, const Edge& edge) const {
-  double gain = territory_.experience.gain(walker_.space().configuration(way.node), edge, footprints_, way.recent);
+  double gain =
+      territory_.experience.gain(walker_.space().configuration(way.node), edge, footprints_, way.recent);
   if (!territory_.hidden_targets.exist()) return gain;
   gain += territory_.hidden_targets.gain(edge.item);
-  return way.via == nullptr && shadows_ != nullptr ? std::max(gain / 8, gain + shadows_->gain(walker_.space(), edge)) : gain;
+  return way.via == nullptr && shadows_ != nullptr
+             ? std::max(gain / 8, gain + shadows_->gain(walker_.space(), edge))
+             : gain;
 }
 
 Scout::Way Scout::extended(std::size_t index, const Edge& edge) const {
   const Way& way = ways_[index];
   double appeal = way.appeal;
   // A new entity has nothing to lose.
-  if (shadows_ != nullptr && territory_.layout.is_one_way(edge.item)) appeal = std::min(appeal, prior::one_way);
-  if (edge.to != way.node && territory_.layout.is_dead_end(territory_.layout.items()[edge.item].to) && territory_.layout.is_one_way(edge.item)) {
+  if (shadows_ != nullptr && territory_.layout.is_one_way(edge.item))
+    appeal = std::min(appeal, prior::one_way);
+  if (edge.to != way.node && territory_.layout.is_dead_end(territory_.layout.items()[edge.item].to) &&
+      territory_.layout.is_one_way(edge.item)) {
     appeal *= prior::dead_end;
   }
-  return {edge.to, &edge, index, way.recent.after(edge.item, edge.effect == Effect::accept),
-          way.gain + gain_of(way, edge), way.cost + walker_.cost_of(way.node, edge), appeal};
+  return {edge.to,
+          &edge,
+          index,
+          way.recent.after(edge.item, edge.effect == Effect::accept),
+          way.gain + gain_of(way, edge),
+          way.cost + walker_.cost_of(way.node, edge),
+          appeal};
 }
 
 void Scout::consider(std::size_t index, const Edge* last, double rate) {
   if (rate <= best_.rate) return;
   best_.rate = rate;
   best_.path.assign(last != nullptr ? 1 : 0, last);
-  for (const Way* way = &ways_[index]; way->via != nullptr; way = &ways_[way->parent]) best_.path.push_back(way->via);
+  for (const Way* way = &ways_[index]; way->via != nullptr; way = &ways_[way->parent])
+    best_.path.push_back(way->via);
   std::ranges::reverse(best_.path);
 }
 
@@ -43,7 +54,8 @@ void Scout::consider_stays(std::size_t index) {
   for (const Edge& edge : walker_.space().edges(way.node)) {
     if (edge.to != way.node || edge.timer || !walker_.may_take(way.node, edge)) continue;
     // "?" ends the sequence, so it waits until little else is left here.
-    const double its_gain = gain_of(way, edge) * (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
+    const double its_gain =
+        gain_of(way, edge) * (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
     if (its_gain > best_gain) std::tie(best, best_gain) = std::pair(&edge, its_gain);
     if (its_gain * cost <= gain) continue;
     gain += its_gain;
@@ -59,7 +71,8 @@ void Scout::start_at(NodeId node) {
 
 // Gives whether that was all there is.
 bool Scout::look_near(NodeId node) {
-  // Thought is cheap beside the first few thousand requests; a long run on a fast target cannot afford as much.
+  // Thought is cheap beside the first few thousand requests; a long run on a fast target cannot afford as
+  // much.
   const std::size_t most_ways = territory_.explored_steps < 5000 ? 96 : 16;
   start_at(node);
   bool complete = true;
@@ -84,7 +97,8 @@ void Scout::look_far(NodeId node) {
   Experience& experience = territory_.experience;
   Experience::Attraction greatest;
   for (const StateId state : territory_.model.states.ids()) {
-    if (experience.attraction_of(state).rate(4) > greatest.rate(4)) greatest = experience.attraction_of(state);
+    if (experience.attraction_of(state).rate(4) > greatest.rate(4))
+      greatest = experience.attraction_of(state);
   }
   Journey far;
   std::vector<ItemId> open;
@@ -92,13 +106,17 @@ void Scout::look_far(NodeId node) {
   for (auto place = frontier.next(); place; place = frontier.next()) {
     const double travel = start_cost_ + place->depth;
     if (far.rate >= prior::good_enough * greatest.rate(travel)) break;
-    const auto may_beat_it = [&](StateId state) { return experience.attraction_of(state).rate(travel) > far.rate; };
+    const auto may_beat_it = [&](StateId state) {
+      return experience.attraction_of(state).rate(travel) > far.rate;
+    };
     if (place->depth > 0 && std::ranges::any_of(space.configuration(place->node).states, may_beat_it)) {
       open.clear();
       for (const Edge& edge : space.edges(place->node)) {
-        if ((open.empty() || open.back() != edge.item) && walker_.may_take(place->node, edge)) open.push_back(edge.item);
+        if ((open.empty() || open.back() != edge.item) && walker_.may_take(place->node, edge))
+          open.push_back(edge.item);
       }
-      if (const double rate = experience.attraction_of(open).rate(travel); rate > far.rate) far = {frontier.path(), rate};
+      if (const double rate = experience.attraction_of(open).rate(travel); rate > far.rate)
+        far = {frontier.path(), rate};
     }
     for (const Edge* edge : space.moves(place->node)) {
       if (edge->effect != Effect::unclear && walker_.may_take(place->node, *edge)) frontier.follow(*edge);
@@ -110,7 +128,9 @@ void Scout::look_far(NodeId node) {
   const Way& end = ways_.back();
   // The journey ends with the first of what it was for, or two places could lure it to and fro.
   const auto pull = [&](const Edge& edge) {
-    return walker_.may_take(end.node, edge) ? experience.attraction_of({&edge.item, 1}).rate(0) * (edge.to == end.node ? prior::staying : 1) : 0;
+    return walker_.may_take(end.node, edge) ? experience.attraction_of({&edge.item, 1}).rate(0) *
+                                                  (edge.to == end.node ? prior::staying : 1)
+                                            : 0;
   };
   if (!far.path.empty()) far.path.push_back(&*std::ranges::max_element(space.edges(end.node), {}, pull));
   const double steps = start_cost_ + static_cast<double>(ways_.size() - 1);

@@ -14,8 +14,13 @@ struct Journey {
 class Scout {
  public:
   // `shadows` is null for an entity that is not yet made, and `start_cost` is then the price of making it.
-  Scout(Territory& territory, const Walker& walker, const Footprints& footprints, const Shadows* shadows, double start_cost)
-      : territory_(territory), walker_(walker), footprints_(footprints), shadows_(shadows), start_cost_(start_cost) {}
+  Scout(Territory& territory, const Walker& walker, const Footprints& footprints, const Shadows* shadows,
+        double start_cost)
+      : territory_(territory),
+        walker_(walker),
+        footprints_(footprints),
+        shadows_(shadows),
+        start_cost_(start_cost) {}
 
   // The best single step that stays at the node.
   Journey best_stay(NodeId node);

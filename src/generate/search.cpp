@@ -15,15 +15,21 @@ double steps_allowed(const Territory& territory, double weight) {
   const double head_start = prior::plain_passes * static_cast<double>(territory.layout.items().size());
   const double steps = territory.explored_steps;
   const double share = 0.01 * std::max(0.0, steps - 100) + 0.2 * std::max(0.0, steps - head_start);
-  return weight * (weight > 1 ? std::max(share, 0.2 * steps + 10) : share);  // who asks for more gets it at once
+  return weight *
+         (weight > 1 ? std::max(share, 0.2 * steps + 10) : share);  // who asks for more gets it at once
 }
 
 }  // namespace
 
 Territory::Territory(const Model& its_model, Abilities its_abilities, std::uint64_t seed)
-    : model(its_model), abilities(std::move(its_abilities)), dice(seed), layout(model),
-      experience(model, layout, abilities, seed), hidden_targets(layout, abilities.visibility),
-      space(std::make_shared<StateSpace>(model)), latencies(item_count(model)) {}
+    : model(its_model),
+      abilities(std::move(its_abilities)),
+      dice(seed),
+      layout(model),
+      experience(model, layout, abilities, seed),
+      hidden_targets(layout, abilities.visibility),
+      space(std::make_shared<StateSpace>(model)),
+      latencies(item_count(model)) {}
 
 std::shared_ptr<StateSpace> Territory::current_space() {
   if (is_overgrown(*space)) space = std::make_shared<StateSpace>(model);
@@ -46,7 +52,8 @@ std::unique_ptr<StepSource> Search::next_sequence(Duration time_left) {
   // Waits start first, since they take time and hardly any requests.
   const double timers = static_cast<double>(territory.model.timers.size());
   std::array<Kind, 3> kinds{{
-      {territory.waits, timers > 0 ? mix.wait * (0.4 * territory.explored_steps + 10 * timers) : 0, make_timer_probe},
+      {territory.waits, timers > 0 ? mix.wait * (0.4 * territory.explored_steps + 10 * timers) : 0,
+       make_timer_probe},
       {territory.races, steps_allowed(territory, mix.race), make_race_probe},
       {territory.interrupts, 0.6 * steps_allowed(territory, mix.interrupt), make_interrupt_probe},
   }};

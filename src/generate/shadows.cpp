@@ -8,7 +8,8 @@
 
 namespace misstep {
 
-HiddenTargets::HiddenTargets(const Layout& layout, const Visibility& visibility) : layout_(layout), visibility_(visibility) {
+HiddenTargets::HiddenTargets(const Layout& layout, const Visibility& visibility)
+    : layout_(layout), visibility_(visibility) {
   lookalikes_.resize(std::ranges::max(visibility.looks) + 1);
   for (const StateId state : visibility.looks.ids()) lookalikes_[visibility.looks[state]].push_back(state);
   if (std::ranges::all_of(lookalikes_, [](const auto& states) { return states.size() <= 1; })) return;
@@ -18,7 +19,8 @@ HiddenTargets::HiddenTargets(const Layout& layout, const Visibility& visibility)
     const std::size_t candidates = lookalikes_[visibility.looks[item.to]].size();
     std::uint32_t open = 0;
     // Of very many, a few stand for all: a test that rules these out rules out most others too.
-    for (std::size_t number = 0; item.exists() && number < (candidates <= most_each ? candidates : 8); ++number) {
+    for (std::size_t number = 0; item.exists() && number < (candidates <= most_each ? candidates : 8);
+         ++number) {
       if (target(id, number) != item.to) open |= 1U << number;
     }
     open_.add(open);
@@ -55,8 +57,10 @@ double Shadows::gain(StateSpace& space, const Edge& edge) const {
 
 std::pair<Path, double> Shadows::best_test(StateSpace& space, NodeId node) const {
   if (shadows_.empty()) return {};
-  const Shadow& heaviest = *std::ranges::max_element(shadows_, {}, [](const Shadow& shadow) { return shadow.guesses.size(); });
-  return {telling_apart(space, visibility_, node, heaviest.node), static_cast<double>(heaviest.guesses.size()) * targets_.worth()};
+  const Shadow& heaviest =
+      *std::ranges::max_element(shadows_, {}, [](const Shadow& shadow) { return shadow.guesses.size(); });
+  return {telling_apart(space, visibility_, node, heaviest.node),
+          static_cast<double>(heaviest.guesses.size()) * targets_.worth()};
 }
 
 void Shadows::follow(StateSpace& space, const Edge& edge) {
@@ -73,7 +77,8 @@ void Shadows::follow(StateSpace& space, const Edge& edge) {
   targets_.record_try(edge.item);
   for (std::size_t number = 0; number < HiddenTargets::most_each; ++number) {
     const Guess guess{edge.item, number};
-    if (targets_.is_open(edge.item, number)) add(with_state(space, edge.to, edge.call.entity, targets_.target(edge.item, number)), {&guess, 1});
+    if (targets_.is_open(edge.item, number))
+      add(with_state(space, edge.to, edge.call.entity, targets_.target(edge.item, number)), {&guess, 1});
   }
 }
 
@@ -87,7 +92,8 @@ void Shadows::add(NodeId node, std::span<const Guess> guesses) {
       if (shadows_.size() == most_shadows) return;
       shadow = shadows_.insert(shadow, {node, {}});
     }
-    if (shadow->guesses.size() < most_guesses && std::ranges::count(shadow->guesses, guess) == 0) shadow->guesses.push_back(guess);
+    if (shadow->guesses.size() < most_guesses && std::ranges::count(shadow->guesses, guess) == 0)
+      shadow->guesses.push_back(guess);
   }
 }
 

@@ -39,7 +39,8 @@ class HiddenTargets {
 // A reply that would have differed there rules that target out.
 class Shadows {
  public:
-  Shadows(HiddenTargets& targets, const Visibility& visibility) : targets_(targets), visibility_(visibility) {}
+  Shadows(HiddenTargets& targets, const Visibility& visibility)
+      : targets_(targets), visibility_(visibility) {}
 
   // What `edge` would rule out, less what it would leave no way to rule out.
   double gain(StateSpace& space, const Edge& edge) const;

@@ -10,7 +10,8 @@
 
 namespace misstep {
 
-// How often each item has been raced, interrupted or timed. A round ends when none that can be reached lags behind.
+// How often each item has been raced, interrupted or timed. A round ends when none that can be reached lags
+// behind.
 struct Rounds {
   Indexed<ItemId, std::uint32_t> done;
   std::uint32_t round = 1;
@@ -41,8 +42,8 @@ struct Territory {
 
   double explored_steps = 0;
   double wandered_steps = 0;  // of those
-  // The gain for each step that the best journey gave when one was last looked for, from a fresh entity and from
-  // afar. Gains only shrink, so whatever beats these needs no search.
+  // The gain for each step that the best journey gave when one was last looked for, from a fresh entity and
+  // from afar. Gains only shrink, so whatever beats these needs no search.
   double fresh_rate = 1e9;
   double far_rate = 1e9;
   Rounds races, interrupts, waits;

@@ -44,8 +44,10 @@ class TimerProbe final : public Probe {
 
   void after_disturbing(Duration rest, bool comes_back, const Situation& situation) {
     if (find_timer(situation, timer_) != nullptr) return intend_both_sides();
-    const Path way_back = way_to(node(), [&](NodeId /*from*/, const Edge& edge) { return edge.timer == timer_.timer; });
-    if (!comes_back || way_back.empty() || std::ranges::count(way_back, std::optional<TimerId>(), &Edge::timer) + 1 < std::ssize(way_back)) {
+    const Path way_back =
+        way_to(node(), [&](NodeId /*from*/, const Edge& edge) { return edge.timer == timer_.timer; });
+    if (!comes_back || way_back.empty() ||
+        std::ranges::count(way_back, std::optional<TimerId>(), &Edge::timer) + 1 < std::ssize(way_back)) {
       intend(Step::wait(rounded_up(rest)));
       if (!territory_.abilities.visibility.observes) intend_any_call();
       return;
@@ -60,8 +62,10 @@ class TimerProbe final : public Probe {
       const RunningTimer* timer = find_timer(situation, timer_);
       if (timer == nullptr) return std::nullopt;
       const Abilities& abilities = territory_.abilities;
-      const Duration reading = abilities.test_clock ? Duration(1) : scaled(territory_.usual_latency, 3 * abilities.clock_speed);
-      const Duration before = rounded_down(scaled(timer->earliest, abilities.test_clock ? 1 : 0.93) - reading);
+      const Duration reading =
+          abilities.test_clock ? Duration(1) : scaled(territory_.usual_latency, 3 * abilities.clock_speed);
+      const Duration before =
+          rounded_down(scaled(timer->earliest, abilities.test_clock ? 1 : 0.93) - reading);
       return before > Duration::zero() ? std::optional(Step::wait(before)) : std::nullopt;
     });
     intend_look(true);
@@ -77,8 +81,10 @@ class TimerProbe final : public Probe {
     const Visibility& visibility = territory_.abilities.visibility;
     if (visibility.observes && !visibility.delayed) return;
     if (before && territory_.dice.chance(0.5)) return;  // the event may well stop the timer
-    const Path test = telling_apart(space(), visibility, before ? from_ : timer_.to, before ? timer_.to : from_);
-    if (std::ranges::any_of(test, [&](const Edge* edge) { return is_avoided(edge->item, Step::Kind::call); })) return;
+    const Path test =
+        telling_apart(space(), visibility, before ? from_ : timer_.to, before ? timer_.to : from_);
+    if (std::ranges::any_of(test, [&](const Edge* edge) { return is_avoided(edge->item, Step::Kind::call); }))
+      return;
     for (const Edge* edge : test) intend(Step::of(edge->call));
   }
 

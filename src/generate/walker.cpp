@@ -19,7 +19,10 @@ const RunningTimer* find_timer(const Situation& situation, const Edge& edge) {
 
 // One sequence in fifty goes through known findings, so that the report can say when each was last seen.
 Walker::Walker(Territory& territory, Duration time_left)
-    : territory_(territory), space_(territory.current_space()), node_(space_->starts().front()), time_left_(time_left),
+    : territory_(territory),
+      space_(territory.current_space()),
+      node_(space_->starts().front()),
+      time_left_(time_left),
       steers_round_(territory.avoided.empty() || !territory.dice.chance(0.02)) {}
 
 void Walker::judged(const Step& step, const Situation& situation) {
@@ -27,7 +30,8 @@ void Walker::judged(const Step& step, const Situation& situation) {
   progress_.resize(territory_.avoided.size());
   for (const ItemId item : situation.taken) {
     territory_.experience.record_covered(item);
-    if (step.kind == Step::Kind::call && situation.latency > 0s) territory_.latencies[item] = situation.latency;
+    if (step.kind == Step::Kind::call && situation.latency > 0s)
+      territory_.latencies[item] = situation.latency;
     for (std::size_t i = 0; i < progress_.size(); ++i) {
       const std::vector<ItemId>& lead_up = territory_.avoided[i].lead_up;
       if (progress_[i] < lead_up.size() && lead_up[progress_[i]] == item) ++progress_[i];
@@ -53,7 +57,9 @@ bool Walker::is_avoided(ItemId item, Step::Kind kind) const {
   for (std::size_t i = 0; i < territory_.avoided.size(); ++i) {
     const Cause& cause = territory_.avoided[i];
     if (!steers_round_ && !cause.harmful) continue;
-    if (cause.item == item && cause.kind == kind && (i < progress_.size() ? progress_[i] : 0) == cause.lead_up.size()) return true;
+    if (cause.item == item && cause.kind == kind &&
+        (i < progress_.size() ? progress_[i] : 0) == cause.lead_up.size())
+      return true;
   }
   return false;
 }
@@ -83,7 +89,9 @@ double Walker::cost_of(NodeId from, const Edge& edge) const {
 }
 
 bool Walker::locate(const Situation& situation) {
-  const auto is_here = [&](const Configuration* possible) { return *possible == space_->configuration(node_); };
+  const auto is_here = [&](const Configuration* possible) {
+    return *possible == space_->configuration(node_);
+  };
   if (std::ranges::any_of(situation.configurations, is_here)) return true;
   node_ = space_->node_of(*situation.configurations.front());
   return false;
@@ -98,7 +106,8 @@ bool Walker::leave_overgrown_space(const Situation& situation) {
 
 Step Walker::take(const Edge& edge, const Situation& situation) {
   Step step = space_->step_of(std::exchange(node_, edge.to), edge);
-  if (const RunningTimer* timer = edge.timer ? find_timer(situation, edge) : nullptr) step.delay = wait_past(*timer);
+  if (const RunningTimer* timer = edge.timer ? find_timer(situation, edge) : nullptr)
+    step.delay = wait_past(*timer);
   return step;
 }
 

@@ -39,7 +39,9 @@ class BoundaryFinder {
       std::vector<std::int64_t> points{range->low, plainest_in(*range), range->high};
       if (range->high > 0 && range->low <= 0) points.push_back(1);  // zero often changes nothing
       for (const Call& others : settings_of_others(index)) add_tipping_points(others, index, *range, points);
-      const auto distance = [](std::int64_t point) { return std::pair(point < 0 ? -(point + 1) : point, point); };
+      const auto distance = [](std::int64_t point) {
+        return std::pair(point < 0 ? -(point + 1) : point, point);
+      };
       std::ranges::sort(points, {}, distance);
       points.erase(std::unique(points.begin(), points.end()), points.end());
       values_[index].assign(points.begin(), points.end());
@@ -53,7 +55,8 @@ class BoundaryFinder {
     constexpr std::size_t most_each = 4;
     std::vector<Call> calls{plainest_};
     for (std::size_t other = 0; other < arguments_.size(); ++other) {
-      for (std::size_t value = 1; other != index && value < std::min(most_each, values_[other].size()); ++value) {
+      for (std::size_t value = 1; other != index && value < std::min(most_each, values_[other].size());
+           ++value) {
         calls.emplace_back(plainest_).arguments[other] = values_[other][value];
       }
     }
@@ -65,10 +68,12 @@ class BoundaryFinder {
     const auto search = [&](const Expression& expression) {
       if (!expression.uses(arguments_[index].name)) return;
       for (const Term* term : expression.terms()) {
-        const bool extreme = term->kind == Term::Kind::function && (term->name == "min" || term->name == "max");
+        const bool extreme =
+            term->kind == Term::Kind::function && (term->name == "min" || term->name == "max");
         if (!term->is_comparison() && !extreme) continue;
         const Term& right = term->operands[1];
-        for (const Term& side : right.kind == Term::Kind::list ? std::span(right.operands) : std::span(&right, 1)) {
+        for (const Term& side :
+             right.kind == Term::Kind::list ? std::span(right.operands) : std::span(&right, 1)) {
           bisect({expression, term->operands[0], side}, call, index, range, points);
         }
       }
@@ -112,7 +117,8 @@ class BoundaryFinder {
     }
     // Remainders go round and round, and small values show every side of them.
     const bool cyclic = comparison.left.kind == Term::Kind::remainder;
-    for (std::int64_t point = plainest_in(range), count = 0; cyclic && point < range.high && count < 128; ++count) {
+    for (std::int64_t point = plainest_in(range), count = 0; cyclic && point < range.high && count < 128;
+         ++count) {
       if (order_at(point++) != 0) continue;
       points.insert(points.end(), {point - 1, point});
       break;

@@ -7,9 +7,11 @@ namespace misstep {
 namespace {
 
 constexpr std::array<std::string_view, 15> fault_kind_names{
-    "accepted-invalid", "refused-valid", "wrong-state", "wrong-output", "wrong-value", "refusal-changed-state",
-    "not-linearizable", "half-done", "timer-early", "timer-late", "error", "unexpected-reply", "no-reply", "stuck",
-    "over-limit"};
+    "accepted-invalid", "refused-valid", "wrong-state",
+    "wrong-output",     "wrong-value",   "refusal-changed-state",
+    "not-linearizable", "half-done",     "timer-early",
+    "timer-late",       "error",         "unexpected-reply",
+    "no-reply",         "stuck",         "over-limit"};
 
 }  // namespace
 

@@ -33,7 +33,8 @@ class ChoosingScope final : public ModelScope {
   std::span<const IntegerRange> choices() const { return choices_; }
 
  private:
-  mutable std::vector<IntegerRange> choices_;  // what is left of each range; its low end is the present choice
+  mutable std::vector<IntegerRange>
+      choices_;  // what is left of each range; its low end is the present choice
   mutable std::size_t asked_ = 0;
 };
 
@@ -67,7 +68,9 @@ class Stepper {
     const ModelScope scope(model_, from, entity_, arguments_);
     const std::size_t before = successors_.size();
     for (const Transition& transition : alternatives) {
-      const auto holds = [&](const Condition& condition) { return condition.test.holds(scope) == condition.wanted; };
+      const auto holds = [&](const Condition& condition) {
+        return condition.test.holds(scope) == condition.wanted;
+      };
       if (std::ranges::all_of(transition.guard, holds)) act(transition, 0, from);
     }
     if (successors_.size() == before) add({nullptr, from, {}});
@@ -81,7 +84,8 @@ class Stepper {
     do {
       Configuration next = configuration;
       next.values[position] = action.value.evaluate(scope);
-      if (can_stay_unsettled(transition, done) && width_of(scope.choices().back()) > 0 && scope.choices().size() == 1) {
+      if (can_stay_unsettled(transition, done) && width_of(scope.choices().back()) > 0 &&
+          scope.choices().size() == 1) {
         next.unsettled.push_back({position, scope.choices().back()});
         return act(transition, done + 1, std::move(next));
       }
@@ -94,10 +98,12 @@ class Stepper {
     const Assignment& action = transition.actions[index];
     if (action.value.root().kind != Term::Kind::function || action.value.root().name != "any") return false;
     const std::string& name = model_.variables[action.variable].name;
-    return std::ranges::none_of(transition.outputs, [&](const Template& output) { return output.uses(name); }) &&
-           std::ranges::none_of(std::span(transition.actions).subspan(index + 1), [&](const Assignment& later) {
-             return later.variable == action.variable || later.value.uses(name);
-           });
+    return std::ranges::none_of(transition.outputs,
+                                [&](const Template& output) { return output.uses(name); }) &&
+           std::ranges::none_of(std::span(transition.actions).subspan(index + 1),
+                                [&](const Assignment& later) {
+                                  return later.variable == action.variable || later.value.uses(name);
+                                });
   }
 
   void finish(const Transition& transition, Configuration configuration) {
@@ -121,7 +127,8 @@ class Stepper {
 };
 
 auto transitions_of(const Model& model, std::span<const TransitionId> ids) {
-  return ids | std::views::transform([&model](TransitionId id) -> const Transition& { return model.transitions[id]; });
+  return ids | std::views::transform(
+                   [&model](TransitionId id) -> const Transition& { return model.transitions[id]; });
 }
 
 }  // namespace
@@ -189,7 +196,8 @@ Duration timer_length(const Model& model, const Configuration& configuration, En
   const Timer& timer = model.timers[id];
   if (!timer.count) return timer.unit;
   const double count = timer.count->evaluate(ModelScope(model, configuration, entity)).number().value_or(0);
-  return count * in_seconds(timer.unit) > in_seconds(longest) ? longest : scaled(timer.unit, std::max(0.0, count));
+  return count * in_seconds(timer.unit) > in_seconds(longest) ? longest
+                                                              : scaled(timer.unit, std::max(0.0, count));
 }
 
 bool starts_timer(const Model& model, const Transition& transition, TimerId timer) {

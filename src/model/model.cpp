@@ -19,7 +19,8 @@ CellKind kind_of_cell(const Model& model, StateId state, EventId event) {
 std::optional<EventId> find_event(const Model& model, std::string_view name) {
   auto event = std::ranges::find(model.events, name, &Event::name);
   if (event == model.events.end()) {
-    event = std::ranges::find(model.events, folded(name), [](const Event& each) { return folded(each.name); });
+    event =
+        std::ranges::find(model.events, folded(name), [](const Event& each) { return folded(each.name); });
   }
   if (event == model.events.end()) return std::nullopt;
   return static_cast<EventId>(event - model.events.begin());

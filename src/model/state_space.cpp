@@ -36,10 +36,12 @@ std::span<const Edge> StateSpace::edges(NodeId id) {
     const StateId state = node.configuration.states[entity];
     for (const EventId event : model_.events.ids()) {
       if (model_.cell(state, event).empty() && model_.events[event].arguments.empty()) {  // most of any table
-        node.edges.push_back({id, refusal_item(model_, state, event), Effect::refuse, true, {}, {event, entity, {}}});
+        node.edges.push_back(
+            {id, refusal_item(model_, state, event), Effect::refuse, true, {}, {event, entity, {}}});
         continue;
       }
-      for (const Call& call : boundary_calls(model_, node.configuration, entity, event, most_calls_)) add_call_edges(node, call);
+      for (const Call& call : boundary_calls(model_, node.configuration, entity, event, most_calls_))
+        add_call_edges(node, call);
     }
   }
   for (const EntityId entity : node.configuration.states.ids()) add_timer_edges(node, entity);
@@ -58,7 +60,8 @@ const Edge* StateSpace::edge_of(NodeId id, const Call& call) {
   const std::span<const Edge> all = edges(id);
   const auto takes = [&](const Edge& edge) { return !edge.timer && edge.call == call; };
   // In a plain table the edge stands at its event's place.
-  if (const std::size_t place = index_of(call.event); place < all.size() && all[place].certain && takes(all[place])) {
+  if (const std::size_t place = index_of(call.event);
+      place < all.size() && all[place].certain && takes(all[place])) {
     return &all[place];
   }
   const auto edge = std::ranges::find_if(all, takes);
@@ -76,7 +79,7 @@ void StateSpace::add_call_edges(Node& node, const Call& call) try {
                             : refusal_item(model_, node.configuration.states[call.entity], call.event);
     const auto add = [&](const Successor& end) {
       node.edges.push_back({node_of(end.next), item, way.effect(), true, std::nullopt, call,
- way.outputs.size() == 1 ? way.outputs.front().hash() | 1U : 0});
+                            way.outputs.size() == 1 ? way.outputs.front().hash() | 1U : 0});
     };
     if (way.transition == nullptr || way.transition->then.empty()) {
       add(way);
@@ -94,8 +97,12 @@ void StateSpace::add_timer_edges(Node& node, EntityId entity) try {
     const std::vector<Successor> ways = successors(model_, node.configuration, entity, timer);
     for (const Successor& way : ways | std::views::take(most_outcomes)) {
       if (way.transition == nullptr || way.effect() == Effect::skip) continue;
-      node.edges.push_back({node_of(way.next), item_of(model_, *way.transition), way.effect(), ways.size() == 1,
-                            timer.timer, {.entity = entity}});
+      node.edges.push_back({node_of(way.next),
+                            item_of(model_, *way.transition),
+                            way.effect(),
+                            ways.size() == 1,
+                            timer.timer,
+                            {.entity = entity}});
     }
   }
 } catch (const TooManyChoices&) {

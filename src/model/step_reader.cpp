@@ -28,13 +28,16 @@ class StepReader {
   }
 
  private:
-  void allow_keys(const YamlNode& node, const std::vector<std::string>& keys) { expect_keys(node, keys, diagnostics_); }
+  void allow_keys(const YamlNode& node, const std::vector<std::string>& keys) {
+    expect_keys(node, keys, diagnostics_);
+  }
 
   void add_loop(const YamlNode& node, const YamlNode& body_node, Steps& all) {
     allow_keys(node, {"repeat", "times"});
     const YamlNode* times_node = node.find("times");
     if (times_node == nullptr) return diagnostics_.error(node.location, "'repeat' needs 'times'");
-    const auto times = static_cast<std::size_t>(expect_integer(*times_node, 1, most_steps, diagnostics_).value_or(0));
+    const auto times =
+        static_cast<std::size_t>(expect_integer(*times_node, 1, most_steps, diagnostics_).value_or(0));
     const Steps body = steps(body_node);
     if (all.size() + body.size() * times > most_steps) {
       return diagnostics_.error(node.location, fmt::format("more than the limit of {} steps", most_steps));
@@ -55,7 +58,8 @@ class StepReader {
         allow_keys(rival, {"event", "args", "entity"});
         read.calls.push_back(call(rival));
       }
-      if (read.calls.size() < 2 || read.calls.size() > 4) diagnostics_.error(node.location, "a race has two to four calls");
+      if (read.calls.size() < 2 || read.calls.size() > 4)
+        diagnostics_.error(node.location, "a race has two to four calls");
     } else {
       allow_keys(node, {"event", "args", "entity", "interrupt", "delay", "reset"});
       read.calls.push_back(call(node));
@@ -63,9 +67,11 @@ class StepReader {
     }
     if (const YamlNode* delay = node.find("delay")) {
       read.delay = expect_duration(*delay, diagnostics_).value_or(Duration::zero());
-      if (read.kind == Step::Kind::call) diagnostics_.error(delay->location, "'delay' belongs to a race or an interrupt");
+      if (read.kind == Step::Kind::call)
+        diagnostics_.error(delay->location, "'delay' belongs to a race or an interrupt");
     }
-    if (const YamlNode* reset = node.find("reset")) read.reset = expect_boolean(*reset, diagnostics_).value_or(false);
+    if (const YamlNode* reset = node.find("reset"))
+      read.reset = expect_boolean(*reset, diagnostics_).value_or(false);
     return read;
   }
 
@@ -86,9 +92,10 @@ class StepReader {
       std::vector<std::string> known;
       for (const Event& each : model_.events) known.push_back(each.name);
       const std::string wrong = name != nullptr ? name->text : "";
-      diagnostics_.error(node.location,
-                         wrong.empty() ? "this step names no event" : fmt::format("the model has no event '{}'", wrong),
-                         suggestion(wrong, known));
+      diagnostics_.error(
+          node.location,
+          wrong.empty() ? "this step names no event" : fmt::format("the model has no event '{}'", wrong),
+          suggestion(wrong, known));
       return {};
     }
     Call read{.event = *event, .arguments = arguments(node, model_.events[*event])};
@@ -108,7 +115,8 @@ class StepReader {
       const YamlNode* value = given != nullptr ? given->find(argument.name) : nullptr;
       values.push_back(value != nullptr ? value->value() : Value());
       if (value == nullptr && !std::holds_alternative<Template>(argument.domain)) {
-        diagnostics_.error(node.location, fmt::format("'{}' needs the argument '{}'", event.name, argument.name),
+        diagnostics_.error(node.location,
+                           fmt::format("'{}' needs the argument '{}'", event.name, argument.name),
                            fmt::format("write {{event: {}, args: {{{}: …}}}}", event.name, argument.name));
       } else if (value != nullptr && std::holds_alternative<IntegerRange>(argument.domain) &&
                  values.back().if_integer() == nullptr) {

@@ -12,14 +12,16 @@ namespace {
 Value::Object arguments_of(const Model& model, const Call& call) {
   Value::Object given;
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-    if (!call.arguments[i].is_null()) given.emplace_back(model.events[call.event].arguments[i].name, call.arguments[i]);
+    if (!call.arguments[i].is_null())
+      given.emplace_back(model.events[call.event].arguments[i].name, call.arguments[i]);
   }
   return given;
 }
 
 Value::Object call_members(const Model& model, const Call& call) {
   Value::Object members{{"event", model.events[call.event].name}};
-  if (Value::Object given = arguments_of(model, call); !given.empty()) members.emplace_back("args", std::move(given));
+  if (Value::Object given = arguments_of(model, call); !given.empty())
+    members.emplace_back("args", std::move(given));
   if (call.entity != EntityId{}) members.emplace_back("entity", index_of(call.entity) + 1);
   return members;
 }
@@ -42,7 +44,8 @@ StepLoop loop_at_front(std::span<const Step> steps) {
   for (std::size_t length = 1; length <= std::min(longest_body, steps.size() / 2); ++length) {
     const auto matched = std::ranges::mismatch(steps.subspan(length), steps).in2 - steps.begin();
     const std::size_t times = 1 + static_cast<std::size_t>(matched) / length;
-    if (times > 1 && length * times >= least_folded && length * times > best.length * best.times) best = {length, times};
+    if (times > 1 && length * times >= least_folded && length * times > best.length * best.times)
+      best = {length, times};
   }
   return best;
 }
@@ -73,7 +76,8 @@ Value steps_value(const Model& model, std::span<const Step> steps) {
     if (loop.times == 1) {
       list.push_back(step_value(model, steps.front()));
     } else {
-      list.emplace_back(Value::Object{{"repeat", steps_value(model, steps.first(loop.length))}, {"times", loop.times}});
+      list.emplace_back(
+          Value::Object{{"repeat", steps_value(model, steps.first(loop.length))}, {"times", loop.times}});
     }
     steps = steps.subspan(loop.length * loop.times);
   }
@@ -82,7 +86,8 @@ Value steps_value(const Model& model, std::span<const Step> steps) {
 
 std::string describe(const Model& model, const Call& call) {
   std::vector<std::string> given;
-  for (const auto& [name, value] : arguments_of(model, call)) given.push_back(name + ": " + to_yaml_line(value));
+  for (const auto& [name, value] : arguments_of(model, call))
+    given.push_back(name + ": " + to_yaml_line(value));
   std::string text = model.events[call.event].name;
   if (!given.empty()) text += "(" + joined(given, ", ") + ")";
   if (model.entities > 1) text += fmt::format(" on entity {}", index_of(call.entity) + 1);

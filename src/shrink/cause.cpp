@@ -7,10 +7,12 @@ std::optional<Cause> cause_of(const Model& model, const Trial& trial) {
   if (trial.steps.empty()) return std::nullopt;
   Navigator navigator(model);
   const Route route = navigator.route_of(trial.steps, trial.states);
-  const bool harmful = trial.signature.kind == FaultKind::no_reply || trial.signature.kind == FaultKind::stuck;
+  const bool harmful =
+      trial.signature.kind == FaultKind::no_reply || trial.signature.kind == FaultKind::stuck;
   for (std::size_t index = route.size(); index-- > 0;) {
     const Step::Kind kind = trial.steps[index].kind;
-    if (kind == Step::Kind::race || kind == Step::Kind::interrupt) return Cause{kind, route[index].edge.item, {}, harmful};
+    if (kind == Step::Kind::race || kind == Step::Kind::interrupt)
+      return Cause{kind, route[index].edge.item, {}, harmful};
   }
   if (trial.steps.back().kind == Step::Kind::wait || trial.signature.timer) return std::nullopt;
 
@@ -30,10 +32,12 @@ std::vector<Cause> items_touched(const Model& model, const Trial& trial) {
   for (std::size_t index = 0; index < route.size(); ++index) {
     const Step& step = trial.steps[index];
     for (const Call& call : step.calls) {
-      const Edge edge = step.calls.size() == 1 ? route[index].edge : navigator.leg_of(route[index].from, call).edge;
+      const Edge edge =
+          step.calls.size() == 1 ? route[index].edge : navigator.leg_of(route[index].from, call).edge;
       touched.push_back({step.kind, edge.item, {}});
       for (const Call& rival : step.calls) {  // which may have come second
-        if (&rival != &call) touched.push_back({Step::Kind::call, navigator.leg_of(edge.to, rival).edge.item, {}});
+        if (&rival != &call)
+          touched.push_back({Step::Kind::call, navigator.leg_of(edge.to, rival).edge.item, {}});
       }
     }
   }

@@ -8,7 +8,8 @@ namespace {
 // How long a beginning of `items` the steps now end with, given that it was `matched` long before `item`.
 std::uint32_t matched_after(std::span<const ItemId> items, std::uint32_t matched, ItemId item) {
   for (std::size_t length = std::min<std::size_t>(matched + 1, items.size()); length > 0; --length) {
-    if (items[length - 1] == item && std::ranges::equal(items.first(length - 1), items.subspan(matched + 1 - length, length - 1))) {
+    if (items[length - 1] == item &&
+        std::ranges::equal(items.first(length - 1), items.subspan(matched + 1 - length, length - 1))) {
       return static_cast<std::uint32_t>(length);
     }
   }
@@ -20,7 +21,9 @@ std::uint32_t matched_after(std::span<const ItemId> items, std::uint32_t matched
 bool Filter::matches(const StateSpace& space, NodeId from, const Edge& edge) const {
   if (kind == Kind::item) return index_of(edge.item) == id;
   if (edge.timer || (effect && edge.effect != *effect)) return false;
-  const auto state_at = [&](NodeId node) { return index_of(space.configuration(node).states[edge.call.entity]); };
+  const auto state_at = [&](NodeId node) {
+    return index_of(space.configuration(node).states[edge.call.entity]);
+  };
   switch (kind) {
     case Kind::event:
       return index_of(edge.call.event) == id;
@@ -37,17 +40,23 @@ Reasoner::Memory Reasoner::first_memory(const Explanation& explanation, NodeId s
   return explanation.kind == Explanation::Kind::wrong_target ? static_cast<Memory>(start) : 0;
 }
 
-std::optional<Reasoner::Memory> Reasoner::after(const Explanation& explanation, Memory memory, NodeId from, const Edge& edge) {
+std::optional<Reasoner::Memory> Reasoner::after(const Explanation& explanation, Memory memory, NodeId from,
+                                                const Edge& edge) {
   using Kind = Explanation::Kind;
   StateSpace& space = navigator_.space();
   if (explanation.kind == Kind::wrong_target) {  // the memory is the node at which the system really is
-    const Edge* real = static_cast<NodeId>(memory) == from ? &edge : space.edge_of(static_cast<NodeId>(memory), edge.call);
+    const Edge* real =
+        static_cast<NodeId>(memory) == from ? &edge : space.edge_of(static_cast<NodeId>(memory), edge.call);
     if (real == nullptr) return static_cast<Memory>(edge.to);
     if (replies_differ(space, visibility_, edge, *real)) return std::nullopt;
-    return static_cast<Memory>(real->item == explanation.items.front() ? with_state(space, real->to, real->call.entity, explanation.state) : real->to);
+    return static_cast<Memory>(real->item == explanation.items.front()
+                                   ? with_state(space, real->to, real->call.entity, explanation.state)
+                                   : real->to);
   }
   const auto listed = static_cast<Memory>(explanation.items.size());
-  const Memory armed = explanation.kind == Kind::all_of ? (1U << listed) - 1 : listed > 0 ? listed : explanation.times;
+  const Memory armed = explanation.kind == Kind::all_of ? (1U << listed) - 1
+                       : listed > 0                     ? listed
+                                                        : explanation.times;
   if (memory == armed && explanation.target.matches(space, from, edge)) return std::nullopt;
   switch (explanation.kind) {
     case Kind::count:
@@ -57,7 +66,8 @@ std::optional<Reasoner::Memory> Reasoner::after(const Explanation& explanation, 
     case Kind::lacking:
       return explanation.counted.matches(space, from, edge) ? 1 : memory;
     case Kind::all_of:
-      for (Memory place = 0; place < listed; ++place) memory |= explanation.items[place] == edge.item ? 1U << place : 0;
+      for (Memory place = 0; place < listed; ++place)
+        memory |= explanation.items[place] == edge.item ? 1U << place : 0;
       return memory;
     case Kind::in_order:
       return memory < armed && explanation.items[memory] == edge.item ? memory + 1 : memory;

@@ -21,7 +21,8 @@ struct Filter {
   auto operator<=>(const Filter&) const = default;
 };
 
-// A guess at what brings a failure about: a small machine that watches the steps, and says at which one it strikes.
+// A guess at what brings a failure about: a small machine that watches the steps, and says at which one it
+// strikes.
 struct Explanation {
   enum class Kind {
     count,         // after `times` steps like `counted`; with 0, the cell alone
@@ -46,7 +47,8 @@ struct Explanation {
 // Runs explanations over routes and through the model.
 class Reasoner {
  public:
-  Reasoner(Navigator& navigator, const Visibility& visibility) : navigator_(navigator), visibility_(visibility) {}
+  Reasoner(Navigator& navigator, const Visibility& visibility)
+      : navigator_(navigator), visibility_(visibility) {}
 
   // The index of the step that would fail first, if the explanation were right.
   std::optional<std::size_t> strikes_at(const Explanation& explanation, const Route& route);
@@ -65,6 +67,7 @@ class Reasoner {
 };
 
 // The usual suspects for a failure at the end of `route`; they need not fit it.
-std::vector<Explanation> explanations_of(Navigator& navigator, const Visibility& visibility, const Route& route, FaultKind kind);
+std::vector<Explanation> explanations_of(Navigator& navigator, const Visibility& visibility,
+                                         const Route& route, FaultKind kind);
 
 }  // namespace misstep

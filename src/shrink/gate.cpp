@@ -10,7 +10,8 @@ namespace misstep {
 namespace {
 
 std::uint64_t hash_after(std::uint64_t hash, const Step& step) {
-  hash = mixed(mixed(hash, index_of(step.kind) * 16 + index_of(step.interrupt) * 2 + (step.reset ? 1 : 0)), step.delay.count());
+  hash = mixed(mixed(hash, index_of(step.kind) * 16 + index_of(step.interrupt) * 2 + (step.reset ? 1 : 0)),
+               step.delay.count());
   for (const Call& call : step.calls) {
     hash = mixed(mixed(hash, index_of(call.event)), index_of(call.entity));
     for (const Value& argument : call.arguments) hash = mixed(hash, argument.hash());
@@ -44,8 +45,11 @@ auto complexity_of(const Steps& steps) {
 }  // namespace
 
 Gate::Gate(Trial original, Replay replay, const ShrinkOptions& options)
-    : replay_(std::move(replay)), options_(options), best_(std::move(original)),
-      loose_(options.visibility.delayed || !is_plain(best_.steps)), began_plain_(is_plain(best_.steps)) {
+    : replay_(std::move(replay)),
+      options_(options),
+      best_(std::move(original)),
+      loose_(options.visibility.delayed || !is_plain(best_.steps)),
+      began_plain_(is_plain(best_.steps)) {
   for (const Step& step : best_.steps) {
     for (const Call& call : step.calls) involved_.insert(call.event);
   }
@@ -63,14 +67,17 @@ Gate::Tally Gate::tally_of(const Steps& steps) const {
 }
 
 bool Gate::is_worth_trying(const Steps& candidate) const {
-  return !candidate.empty() && complexity_of(candidate) < complexity_of(best_.steps) && tally_of(candidate).runs < repeats_;
+  return !candidate.empty() && complexity_of(candidate) < complexity_of(best_.steps) &&
+         tally_of(candidate).runs < repeats_;
 }
 
 bool Gate::is_same_fault(const Trial& trial, bool predicted) const {
   const Signature& signature = trial.signature;
   if (signature == best_.signature) return true;
   // A lost reply may be weather, so nothing else may turn into one.
-  const auto is_weather = [](FaultKind kind) { return kind == FaultKind::no_reply || kind == FaultKind::stuck; };
+  const auto is_weather = [](FaultKind kind) {
+    return kind == FaultKind::no_reply || kind == FaultKind::stuck;
+  };
   if (is_weather(signature.kind) && signature.kind != best_.signature.kind) return false;
   // A race that shrinks to a known finding was that finding; plain steps that do have wandered into it.
   if (began_plain_ && std::ranges::count(options_.other_findings, signature) > 0) return false;
@@ -140,7 +147,8 @@ Task<Gate::Tally> Gate::measure(int runs) {
     const Steps steps = best_.steps;
     const int done = tally_of(steps).runs;
     if (done >= runs || (done >= 2 && is_spent())) break;
-    const std::vector<const Steps*> batch(std::min(static_cast<std::size_t>(runs - done), options_.width), &steps);
+    const std::vector<const Steps*> batch(std::min(static_cast<std::size_t>(runs - done), options_.width),
+                                          &steps);
     co_await run_side_by_side(batch, false);
     if (tally_of(steps).runs == done) ++fruitless;
   }

@@ -5,8 +5,8 @@
 
 namespace misstep {
 
-// Narrows down the explanations of a plain failure, by the runs that tell the most for their length, until the
-// best sequence is the shortest that any of those still standing would allow.
+// Narrows down the explanations of a plain failure, by the runs that tell the most for their length, until
+// the best sequence is the shortest that any of those still standing would allow.
 class Inquiry {
  public:
   Inquiry(Navigator& navigator, Gate& gate, const ShrinkOptions& options);

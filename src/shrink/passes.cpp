@@ -16,7 +16,8 @@ Steps spliced(const Steps& steps, std::size_t from, std::size_t to, std::span<co
 }
 
 bool ends_alike(const Subject& subject, const Steps& candidate) {
-  return !candidate.empty() && subject.navigator.route_of(candidate).back().edge.item == subject.route.back().edge.item;
+  return !candidate.empty() &&
+         subject.navigator.route_of(candidate).back().edge.item == subject.route.back().edge.item;
 }
 
 // Both with a shortest way across the gap, and, where that can be the same fault, with nothing in its place.
@@ -24,10 +25,12 @@ void add_cut(const Subject& subject, std::size_t from, std::size_t to, Candidate
   std::vector<std::size_t> kept(subject.steps.size() - (to - from));
   std::iota(kept.begin(), kept.end(), 0);
   for (std::size_t& index : std::span(kept).subspan(from)) index += to - from;
-  if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, kept)) candidates.push_back(std::move(*bridged));
+  if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, kept))
+    candidates.push_back(std::move(*bridged));
   Steps bare = spliced(subject.steps, from, to);
   const bool has_special = !is_plain(bare);
-  if ((subject.loose && has_special) || (!subject.explained && ends_alike(subject, bare))) candidates.push_back(std::move(bare));
+  if ((subject.loose && has_special) || (!subject.explained && ends_alike(subject, bare)))
+    candidates.push_back(std::move(bare));
 }
 
 }  // namespace
@@ -58,7 +61,8 @@ Candidates go_straight_there(const Subject& subject) {
     const Step& step = subject.steps[index];
     if (index + 1 < count && step.kind == Step::Kind::call) continue;
     if (!step.calls.empty()) {
-      for (Steps& way : subject.navigator.ways_through(subject.route.front().from, subject.route[index].edge.item, most_ways)) {
+      for (Steps& way : subject.navigator.ways_through(subject.route.front().from,
+                                                       subject.route[index].edge.item, most_ways)) {
         const Call afresh = way.back().calls.front();
         way.back() = step;
         Steps& same = candidates.emplace_back(spliced(subject.steps, 0, index + 1, way));
@@ -77,7 +81,9 @@ Candidates make_steps_plain(const Subject& subject) {
   Candidates candidates;
   for (std::size_t index = 0; index < subject.steps.size(); ++index) {
     const Step& step = subject.steps[index];
-    const auto offer = [&](const Steps& instead) { candidates.push_back(spliced(subject.steps, index, index + 1, instead)); };
+    const auto offer = [&](const Steps& instead) {
+      candidates.push_back(spliced(subject.steps, index, index + 1, instead));
+    };
     if (step.kind == Step::Kind::call) continue;
     std::vector<std::size_t> order(step.calls.size());
     std::iota(order.begin(), order.end(), 0);
@@ -92,7 +98,8 @@ Candidates make_steps_plain(const Subject& subject) {
       offer(in_turn);
     } while (order.size() < 4 && std::ranges::next_permutation(order).found);
     // Two waits, with what stands between them, as one.
-    for (std::size_t later = index + 1; step.kind == Step::Kind::wait && later < subject.steps.size(); ++later) {
+    for (std::size_t later = index + 1; step.kind == Step::Kind::wait && later < subject.steps.size();
+         ++later) {
       if (subject.steps[later].kind != Step::Kind::wait) continue;
       const Steps one{Step::wait(step.delay + subject.steps[later].delay)};
       candidates.push_back(spliced(subject.steps, index, later + 1, one));
@@ -125,7 +132,8 @@ Candidates cut_cycles(const Subject& subject) {
   const std::size_t count = subject.steps.size() - 1;
   for (std::size_t size = count; size > 1 && count <= longest_subject && !subject.explained; --size) {
     for (std::size_t from = 0; from + size <= count; ++from) {
-      if (count <= 12 || subject.route[from].from == subject.route[from + size].from) add_cut(subject, from, from + size, candidates);
+      if (count <= 12 || subject.route[from].from == subject.route[from + size].from)
+        add_cut(subject, from, from + size, candidates);
     }
   }
   return candidates;
@@ -138,11 +146,15 @@ Candidates move_steps_up(const Subject& subject) {
   const std::size_t last = subject.steps.size() - 1;
   for (std::size_t first = 0; first < last && last <= longest_subject && !subject.explained; ++first) {
     const std::array alone{first, last};
-    if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, alone)) candidates.push_back(std::move(*bridged));
+    if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, alone))
+      candidates.push_back(std::move(*bridged));
     for (std::size_t second = first + 1; second < last; ++second) {
-      if (subject.route[first].edge.to != subject.route[first].from && subject.route[second].edge.to != subject.route[second].from) continue;
+      if (subject.route[first].edge.to != subject.route[first].from &&
+          subject.route[second].edge.to != subject.route[second].from)
+        continue;
       const std::array swapped{second, first, last};
-      if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, swapped)) candidates.push_back(std::move(*bridged));
+      if (auto bridged = subject.navigator.stitched(subject.steps, subject.route, swapped))
+        candidates.push_back(std::move(*bridged));
     }
   }
   std::ranges::stable_sort(candidates, {}, &Steps::size);
@@ -154,7 +166,8 @@ Candidates simplify_settings(const Subject& subject) {
   for (std::size_t index = 0; index < subject.steps.size(); ++index) {
     const Step& step = subject.steps[index];
     if (step.reset) candidates.emplace_back(subject.steps)[index].reset = false;
-    if (!step.calls.empty() && step.delay > Duration::zero()) candidates.emplace_back(subject.steps)[index].delay = {};
+    if (!step.calls.empty() && step.delay > Duration::zero())
+      candidates.emplace_back(subject.steps)[index].delay = {};
   }
   return candidates;
 }
@@ -168,7 +181,8 @@ Candidates lower_arguments(const Subject& subject) {
       for (std::size_t place = 0; place < arguments.size(); ++place) {
         const auto* range = std::get_if<IntegerRange>(&arguments[place].domain);
         if (range == nullptr) continue;
-        auto lower = rc::shrink::towards(*call.arguments[place].if_integer(), std::clamp<std::int64_t>(0, range->low, range->high));
+        auto lower = rc::shrink::towards(*call.arguments[place].if_integer(),
+                                         std::clamp<std::int64_t>(0, range->low, range->high));
         while (const auto value = lower.next()) {
           Steps candidate = subject.steps;
           Call lowered = call;

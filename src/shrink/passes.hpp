@@ -5,8 +5,8 @@
 #include "misstep/shrink/shrink.hpp"
 #include "route.hpp"
 
-// The general passes, which need no explanation. Each offers candidates, the boldest first; the gate sorts out
-// those that are no simpler, or known to pass.
+// The general passes, which need no explanation. Each offers candidates, the boldest first; the gate sorts
+// out those that are no simpler, or known to pass.
 namespace misstep {
 
 struct Subject {
@@ -20,8 +20,8 @@ struct Subject {
 
 using Candidates = std::vector<Steps>;
 
-// A step that is cut took time, which a deadline after it may need. So each candidate with a wait is joined by
-// one whose last wait is longer; for a late timer that one comes first, since it also replays more surely.
+// A step that is cut took time, which a deadline after it may need. So each candidate with a wait is joined
+// by one whose last wait is longer; for a late timer that one comes first, since it also replays more surely.
 Candidates with_longer_waits(Candidates candidates, FaultKind kind);
 
 Candidates go_straight_there(const Subject& subject);

@@ -6,11 +6,14 @@ namespace misstep {
 
 Leg Navigator::leg_of(NodeId from, const Call& call, std::optional<StateId> then_in) {
   const Configuration& configuration = space_.configuration(from);
-  Edge edge{from, refusal_item(model_, configuration.states[call.entity], call.event), Effect::refuse, false, std::nullopt, call};
+  Edge edge{from,           refusal_item(model_, configuration.states[call.entity], call.event),
+            Effect::refuse, false,
+            std::nullopt,   call};
   try {
     const Call complete = with_computed_arguments(model_, configuration, call);
     std::vector<Successor> ways = successors(model_, configuration, complete);
-    auto way = std::ranges::find(ways, then_in, [&](const Successor& each) { return each.next.states[call.entity]; });
+    auto way = std::ranges::find(ways, then_in,
+                                 [&](const Successor& each) { return each.next.states[call.entity]; });
     if (way == ways.end()) way = ways.begin();
     edge.certain = ways.size() == 1;
     edge.effect = way->effect();
@@ -30,7 +33,8 @@ Leg Navigator::leg_of_wait(NodeId from, Duration length, Duration& waited) {
   waited += length;
   for (const Edge* edge : space_.moves(from)) {
     if (!edge->timer || space_.step_of(from, *edge).delay > waited) continue;
-    if (!leg.edge.timer || space_.step_of(from, *edge).delay < space_.step_of(from, leg.edge).delay) leg.edge = *edge;
+    if (!leg.edge.timer || space_.step_of(from, *edge).delay < space_.step_of(from, leg.edge).delay)
+      leg.edge = *edge;
   }
   return leg;
 }
@@ -45,12 +49,16 @@ Route Navigator::route_of(std::span<const Step> steps, std::span<const StateId> 
   Duration waited{};
   for (const Step& step : steps) {
     const std::size_t next = route.size() + 1;
-    const auto then_in = next < states.size() && model_.entities == 1 ? std::optional(states[next]) : std::nullopt;
-    Leg leg = step.calls.empty() ? leg_of_wait(node, step.delay, waited) : leg_of(node, step.calls.front(), then_in);
-    for (const Call& rival : step.calls | std::views::drop(1)) leg.edge.to = leg_of(leg.edge.to, rival).edge.to;
+    const auto then_in =
+        next < states.size() && model_.entities == 1 ? std::optional(states[next]) : std::nullopt;
+    Leg leg = step.calls.empty() ? leg_of_wait(node, step.delay, waited)
+                                 : leg_of(node, step.calls.front(), then_in);
+    for (const Call& rival : step.calls | std::views::drop(1))
+      leg.edge.to = leg_of(leg.edge.to, rival).edge.to;
     // An interrupted call may not have landed, and a timer may have gone another way.
     if (then_in && space_.configuration(leg.edge.to).states.front() != *then_in) {
-      leg.edge.to = with_state(space_, step.kind == Step::Kind::interrupt ? node : leg.edge.to, EntityId{}, *then_in);
+      leg.edge.to =
+          with_state(space_, step.kind == Step::Kind::interrupt ? node : leg.edge.to, EntityId{}, *then_in);
       leg.edge.certain = false;
     }
     if (space_.configuration(leg.edge.to).states != space_.configuration(node).states) waited = {};
@@ -78,7 +86,8 @@ const std::optional<Path>& Navigator::way_between(NodeId from, NodeId to) {
   return way->second;
 }
 
-std::optional<Steps> Navigator::stitched(std::span<const Step> steps, const Route& route, std::span<const std::size_t> kept) {
+std::optional<Steps> Navigator::stitched(std::span<const Step> steps, const Route& route,
+                                         std::span<const std::size_t> kept) {
   Steps joined;
   NodeId node = route.front().from;
   for (const std::size_t index : kept) {

@@ -7,7 +7,8 @@
 
 namespace misstep {
 
-// Where one step takes the model. For a race, an interrupt or a wait, that is one of the ways in which it may go.
+// Where one step takes the model. For a race, an interrupt or a wait, that is one of the ways in which it may
+// go.
 struct Leg {
   NodeId from{};
   Edge edge;
@@ -27,8 +28,10 @@ class Navigator {
   Leg leg_of(NodeId from, const Call& call, std::optional<StateId> then_in = std::nullopt);
   Steps steps_of(NodeId from, std::span<const Edge* const> path);
 
-  // The steps at `kept`, in order, each reached from the one before by a shortest way. Nothing where there is none.
-  std::optional<Steps> stitched(std::span<const Step> steps, const Route& route, std::span<const std::size_t> kept);
+  // The steps at `kept`, in order, each reached from the one before by a shortest way. Nothing where there is
+  // none.
+  std::optional<Steps> stitched(std::span<const Step> steps, const Route& route,
+                                std::span<const std::size_t> kept);
   // Shortest ways from the start that end with `item`, with any arguments that lead to it.
   std::vector<Steps> ways_through(NodeId start, ItemId item, std::size_t most);
 

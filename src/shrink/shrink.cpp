@@ -10,13 +10,17 @@ namespace misstep {
 namespace {
 
 bool depends_on_timing(const Steps& steps) {
-  return std::ranges::any_of(steps, [](const Step& step) { return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt; });
+  return std::ranges::any_of(steps, [](const Step& step) {
+    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
+  });
 }
 
 class Shrinker {
  public:
   Shrinker(const Model& model, Trial original, Replay replay, ShrinkOptions options)
-      : options_(std::move(options)), navigator_(model), gate_(std::move(original), std::move(replay), options_),
+      : options_(std::move(options)),
+        navigator_(model),
+        gate_(std::move(original), std::move(replay), options_),
         inquiry_(navigator_, gate_, options_) {}
 
   Task<Shrunk> run() {
@@ -40,7 +44,8 @@ class Shrinker {
       if (tally.failures < 2 || gate_.is_spent()) break;
       // The first failure is why these steps were chosen, so it says nothing of their rate.
       const double rate = std::min(0.9, (tally.failures - 1.0) / (tally.runs - 1.0));
-      const int repeats = std::min(most_repeats, static_cast<int>(std::ceil(std::log(chance_to_miss) / std::log(1 - rate))));
+      const int repeats =
+          std::min(most_repeats, static_cast<int>(std::ceil(std::log(chance_to_miss) / std::log(1 - rate))));
       if (repeats <= gate_.repeats() && gate_.best().steps == improved) break;
       gate_.set_repeats(std::max(repeats, gate_.repeats()));
     }
@@ -50,7 +55,8 @@ class Shrinker {
   }
 
  private:
-  // Twice at the least. More runs tell a rare failure from a certain one, and side by side they take no longer.
+  // Twice at the least. More runs tell a rare failure from a certain one, and side by side they take no
+  // longer.
   int runs_to_confirm() {
     constexpr double far_fetched = 0.005;
     if (gate_.best().signature.kind == FaultKind::no_reply) return 6;
@@ -63,14 +69,16 @@ class Shrinker {
 
   Task<> improve() {
     using Pass = Candidates (*)(const Subject&);
-    static constexpr std::array<Pass, 7> passes{go_straight_there, make_steps_plain, cut_stretches, cut_cycles,
-                                                move_steps_up,     simplify_settings, lower_arguments};
+    static constexpr std::array<Pass, 7> passes{go_straight_there, make_steps_plain, cut_stretches,
+                                                cut_cycles,        move_steps_up,    simplify_settings,
+                                                lower_arguments};
     for (bool improved = true; improved && !gate_.is_spent();) {
       const bool explains = is_plain(gate_.best().steps) && gate_.repeats() <= 3;
       if (explains) co_await inquiry_.run();
       const Steps steps = gate_.best().steps;
       const Route route = navigator_.route_of(steps, gate_.best().states);
-      const Subject subject{navigator_, steps, route, gate_.is_loose(), explains && inquiry_.verdict() != nullptr};
+      const Subject subject{navigator_, steps, route, gate_.is_loose(),
+                            explains && inquiry_.verdict() != nullptr};
       improved = false;
       for (const Pass pass : passes) {
         if (improved) break;
@@ -82,7 +90,8 @@ class Shrinker {
 
   std::optional<Cause> cause() {
     const Explanation* verdict = is_plain(gate_.best().steps) ? inquiry_.verdict() : nullptr;
-    if (verdict != nullptr && verdict->kind == Explanation::Kind::wrong_target) return Cause{Step::Kind::call, verdict->items.front(), {}};
+    if (verdict != nullptr && verdict->kind == Explanation::Kind::wrong_target)
+      return Cause{Step::Kind::call, verdict->items.front(), {}};
     return cause_of(navigator_.model(), gate_.best());
   }
 

@@ -37,7 +37,8 @@ TEST_CASE("the nearest name is offered, if it is near") {
 TEST_CASE("base64") {
   CHECK(to_base64("ab") == "YWI=");
   CHECK(!from_base64("*"));
-  rc::prop("goes both ways", [](const std::string& bytes) { RC_ASSERT(from_base64(to_base64(bytes)) == bytes); });
+  rc::prop("goes both ways",
+           [](const std::string& bytes) { RC_ASSERT(from_base64(to_base64(bytes)) == bytes); });
 }
 
 }  // namespace

@@ -11,15 +11,18 @@ YamlNode parsed(const std::string& text) {
 }
 
 rc::Gen<Value> any_value(int depth) {
-  const auto text = rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1 .:#-'\"\\\n\t{[,!*&s")));
+  const auto text =
+      rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1 .:#-'\"\\\n\t{[,!*&s")));
   const auto scalar = rc::gen::oneOf(rc::gen::cast<Value>(rc::gen::scale(0.1, text)), rc::gen::just(Value()),
                                      rc::gen::cast<Value>(rc::gen::arbitrary<std::int64_t>()),
                                      rc::gen::element<Value>(true, "true", "1", "null", "5s", "é", 19.99));
   if (depth == 0) return scalar;
-  const auto list = rc::gen::resize(4, rc::gen::container<Value::List>(rc::gen::resize(80, any_value(depth - 1))));
+  const auto list =
+      rc::gen::resize(4, rc::gen::container<Value::List>(rc::gen::resize(80, any_value(depth - 1))));
   return rc::gen::oneOf(scalar, rc::gen::cast<Value>(list), rc::gen::map(list, [](const Value::List& items) {
                           Value::Object members;
-                          for (const Value& item : items) members.emplace_back(std::to_string(members.size()) + ": k", item);
+                          for (const Value& item : items)
+                            members.emplace_back(std::to_string(members.size()) + ": k", item);
                           return Value(members);
                         }));
 }
@@ -43,7 +46,8 @@ TEST_CASE("mistakes in YAML name their place and cause") {
       {"a: 1\n---\nb: 2", "more than one"},
       {",", "test.yaml:1:"},
       {std::string(100'000, '['), "test.yaml:1:"},
-      {"a: &a [x,x,x,x,x,x,x,x,x,x]\nb: &b [*a,*a,*a,*a,*a,*a,*a,*a,*a,*a]\nc: &c [*b,*b,*b,*b,*b,*b,*b,*b,*b,*b]\n"
+      {"a: &a [x,x,x,x,x,x,x,x,x,x]\nb: &b [*a,*a,*a,*a,*a,*a,*a,*a,*a,*a]\nc: &c "
+       "[*b,*b,*b,*b,*b,*b,*b,*b,*b,*b]\n"
        "d: &d [*c,*c,*c,*c,*c,*c,*c,*c,*c,*c]\ne: [*d,*d,*d,*d,*d,*d,*d,*d,*d,*d]",
        "aliases expand past the limit"},
   }));

@@ -32,8 +32,9 @@ class DryRun {
         all.back().push_back(model_.states[now.states.front()].name + "/" + describe(model_, *step));
         for (const Call& call : step->calls) {
           Successor way = successors(model_, now, call).front();
-          situation.taken = {way.transition != nullptr ? item_of(model_, *way.transition)
-                                                       : refusal_item(model_, now.states.front(), call.event)};
+          situation.taken = {way.transition != nullptr
+                                 ? item_of(model_, *way.transition)
+                                 : refusal_item(model_, now.states.front(), call.event)};
           now = std::move(way.next);
         }
         source->judged(*step, situation);
@@ -70,7 +71,8 @@ TEST_CASE("repeats keep growing, of a cell and of a cycle") {
   for (const auto& sequence : DryRun(written::ticket, plain_only).sequences(12000)) {
     most_laps = std::max(most_laps, std::ranges::count(sequence, "delivered/reopen"));
     std::size_t streak = 0;
-    for (const std::string& step : sequence) longest_streak = std::max(longest_streak, streak = step == "open/deliver" ? streak + 1 : 0);
+    for (const std::string& step : sequence)
+      longest_streak = std::max(longest_streak, streak = step == "open/deliver" ? streak + 1 : 0);
   }
   CHECK(longest_streak >= 20);
   CHECK(most_laps >= 20);
@@ -83,19 +85,24 @@ events: {redeem: {value: 1..100000}}
 states:
   saving: {stamp: {do: stamps += 1}, lose: {do: stamps = 0}, upgrade: {if: stamps == 10, to: gold}}
   gold: {redeem: {if: value <= stamps * 137}}
-)", plain_only).distinct_steps(150);
+)",
+                           plain_only)
+                        .distinct_steps(150);
   CHECK(seen.contains("gold/redeem(value: 1370)"));
   CHECK(seen.contains("gold/redeem(value: 1371)"));
 }
 
 TEST_CASE("a weight of 0 turns a kind off, and skip is never sent") {
-  const auto seen = DryRun("states: {a: {go: b, back: skip}, b: {back: a}}", {.invalid = 0, .race = 0, .interrupt = 0}).distinct_steps(500);
+  const auto seen =
+      DryRun("states: {a: {go: b, back: skip}, b: {back: a}}", {.invalid = 0, .race = 0, .interrupt = 0})
+          .distinct_steps(500);
   CHECK(seen == std::set<std::string>{"a/go", "b/back"});
 }
 
 TEST_CASE("each transition is raced against itself and a rival, and broken off in each way") {
   const auto seen = DryRun("states: {a: {go: b, stop: c}, b: {}, c: {}}", {}).distinct_steps(2000);
-  for (const char* step : {"a/race: go | go", "a/race: go | stop", "a/stop, half sent", "a/go, abandoned after 0s", "a/go, stalled half-way for 100ms"}) {
+  for (const char* step : {"a/race: go | go", "a/race: go | stop", "a/stop, half sent",
+                           "a/go, abandoned after 0s", "a/go, stalled half-way for 100ms"}) {
     CHECK(seen.contains(step));
   }
 }

@@ -44,7 +44,8 @@ Shrinking shrunk_from(const std::string& model_yaml, const std::string& steps, c
   const Steps given = written::steps(model, steps);
   SimulatedLoop loop;
   Trial original;
-  for (int tries = 0; tries < 100 && original.result != Trial::Result::failed; ++tries) original = loop.run(trial_on(model, strikes, given));
+  for (int tries = 0; tries < 100 && original.result != Trial::Result::failed; ++tries)
+    original = loop.run(trial_on(model, strikes, given));
   REQUIRE(original.result == Trial::Result::failed);
 
   std::size_t runs = 0;
@@ -52,7 +53,8 @@ Shrinking shrunk_from(const std::string& model_yaml, const std::string& steps, c
     ++runs;
     return trial_on(model, strikes, candidate);
   };
-  const Shrunk result = loop.run(shrink(model, original, replay, {.visibility = written::visibility(model, true), .width = 1}));
+  const Shrunk result =
+      loop.run(shrink(model, original, replay, {.visibility = written::visibility(model, true), .width = 1}));
   return {to_yaml_line(steps_value(model, result.steps)), result.reproduced, result.tries, runs};
 }
 
@@ -60,11 +62,13 @@ bool has(const std::vector<std::string>& history, const char* step) {
   return std::ranges::count(history, step) > 0;
 }
 
-const std::string long_way = "[deliver, review, open, open, deliver, start, start, review, open, start, reopen, review, review, "
-                             "deliver, start, reopen, start, review, deliver, reject]";
+const std::string long_way =
+    "[deliver, review, open, open, deliver, start, start, review, open, start, reopen, review, review, "
+    "deliver, start, reopen, start, review, deliver, reject]";
 
 TEST_CASE("a wrong cell takes one candidate and one confirmation") {
-  const Shrinking result = shrunk_from(written::ticket, long_way, [](const auto& history) { return history.back() == "delivered/reject"; });
+  const Shrinking result = shrunk_from(
+      written::ticket, long_way, [](const auto& history) { return history.back() == "delivered/reject"; });
   CHECK(result.steps == "[open, start, review, deliver, reject]");
   CHECK(result.runs == 2);
   CHECK(std::pair(result.reproduced, result.tries) == std::pair(2, 2));
@@ -79,14 +83,16 @@ TEST_CASE("an earlier cause is found by halving") {
 }
 
 TEST_CASE("the shortest sequence may take steps that the original lacks") {
-  const Shrinking result = shrunk_from(written::ticket, "[open, start, {repeat: [review, deliver, reopen, start], times: 3}, review]",
-                                       [](const auto& history) { return std::ranges::count(history, "working/review") == 4; });
+  const Shrinking result = shrunk_from(
+      written::ticket, "[open, start, {repeat: [review, deliver, reopen, start], times: 3}, review]",
+      [](const auto& history) { return std::ranges::count(history, "working/review") == 4; });
   CHECK(result.steps == "[open, {repeat: [start, review], times: 4}]");
 }
 
 TEST_CASE("the general passes are enough where no explanation fits") {
   const Shrinking result = shrunk_from(written::ticket, long_way, [](const auto& history) {
-    return history.back() == "delivered/reject" && has(history, "reported/review") && has(history, "open/deliver") && has(history, "in review/review");
+    return history.back() == "delivered/reject" && has(history, "reported/review") &&
+           has(history, "open/deliver") && has(history, "in review/review");
   });
   CHECK(result.steps == "[review, open, deliver, start, review, review, deliver, reject]");
 }
@@ -103,18 +109,25 @@ TEST_CASE("arguments grow where that saves steps") {
     for (const std::string& step : history) total += std::stoi(step.substr(step.find(':') + 1));
     return total == 101;
   };
-  CHECK(shrunk_from(wallet, "[{event: spend, args: {amount: 60}}, {event: spend, args: {amount: 41}}]", one_too_many).steps ==
-        "[{event: spend, args: {amount: 101}}]");
+  CHECK(shrunk_from(wallet, "[{event: spend, args: {amount: 60}}, {event: spend, args: {amount: 41}}]",
+                    one_too_many)
+            .steps == "[{event: spend, args: {amount: 101}}]");
 }
 
 TEST_CASE("arguments are lowered to where the fault begins") {
-  const auto from_77 = [](const std::vector<std::string>& history) { return std::stoi(history.back().substr(history.back().find(':') + 1)) >= 77; };
-  CHECK(shrunk_from(wallet, "[{event: spend, args: {amount: 98}}]", from_77).steps == "[{event: spend, args: {amount: 77}}]");
+  const auto from_77 = [](const std::vector<std::string>& history) {
+    return std::stoi(history.back().substr(history.back().find(':') + 1)) >= 77;
+  };
+  CHECK(shrunk_from(wallet, "[{event: spend, args: {amount: 98}}]", from_77).steps ==
+        "[{event: spend, args: {amount: 77}}]");
 }
 
 TEST_CASE("a race is made plain where the overlap plays no part") {
-  const auto strikes = [](const std::vector<std::string>& history) { return history.back().starts_with("open/") && history.back().find("deliver") != std::string::npos; };
-  CHECK(shrunk_from(written::ticket, "[review, open, {race: [deliver, start, reject], delay: 2ms}]", strikes).steps == "[open, deliver]");
+  const auto strikes = [](const std::vector<std::string>& history) {
+    return history.back().starts_with("open/") && history.back().find("deliver") != std::string::npos;
+  };
+  CHECK(shrunk_from(written::ticket, "[review, open, {race: [deliver, start, reject], delay: 2ms}]", strikes)
+            .steps == "[open, deliver]");
 }
 
 // With one job, a few failures in a row can pass for certainty, so this is a share and not a promise.
@@ -123,7 +136,9 @@ TEST_CASE("a failure that comes one time in five is nearly always shrunk, and it
   int told_as_rare = 0;
   for (unsigned seed = 1; seed <= 40; ++seed) {
     std::mt19937 random(seed);
-    const Shrinking result = shrunk_from(written::ticket, long_way, [&](const auto& history) { return history.back() == "delivered/reject" && random() % 5 == 0; });
+    const Shrinking result = shrunk_from(written::ticket, long_way, [&](const auto& history) {
+      return history.back() == "delivered/reject" && random() % 5 == 0;
+    });
     shortest += result.steps == "[open, start, review, deliver, reject]" ? 1 : 0;
     told_as_rare += result.reproduced < result.tries ? 1 : 0;
   }
@@ -133,7 +148,9 @@ TEST_CASE("a failure that comes one time in five is nearly always shrunk, and it
 
 TEST_CASE("a failure that never comes back is kept as it was") {
   bool struck = false;
-  const Shrinking result = shrunk_from(written::ticket, "[review, open, start]", [&](const auto& history) { return history.size() == 3 && !std::exchange(struck, true); });
+  const Shrinking result = shrunk_from(written::ticket, "[review, open, start]", [&](const auto& history) {
+    return history.size() == 3 && !std::exchange(struck, true);
+  });
   CHECK(result.steps == "[review, open, start]");
   CHECK(result.reproduced == 0);
   CHECK(result.tries >= 30);

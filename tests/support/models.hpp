@@ -32,7 +32,8 @@ inline Steps steps(const Model& model, const std::string& yaml) {
 
 inline Visibility visibility(const Model& model, bool shows_state) {
   Visibility seen{.observes = shows_state, .delayed = !shows_state};
-  for (const StateId state : model.states.ids()) seen.looks.add(shows_state ? static_cast<std::uint32_t>(state) : 0);
+  for (const StateId state : model.states.ids())
+    seen.looks.add(shows_state ? static_cast<std::uint32_t>(state) : 0);
   return seen;
 }
 

@@ -27,8 +27,8 @@ struct CampaignOptions {
   std::function<void(const Result&)> on_progress;  // every second
 };
 
-// Fuzzes until a limit is reached or `stop` is requested; then shrinks for a few seconds more, cleans up and writes
-// the reports. Throws InputError, after all that, where a reply shows a mistake in the config.
+// Fuzzes until a limit is reached or `stop` is requested; then shrinks for a few seconds more, cleans up and
+// writes the reports. Throws InputError, after all that, where a reply shows a mistake in the config.
 Task<Result> run_campaign(Executor& executor, CampaignOptions options, Stop& stop);
 
 }  // namespace misstep

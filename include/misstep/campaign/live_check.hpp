@@ -12,12 +12,12 @@ namespace misstep {
 // One event, sent once on a fresh entity, in the nearest state where it is valid.
 struct EventCheck {
   std::string event;
-  std::vector<std::string> way;             // the steps that led there
+  std::vector<std::string> way;  // the steps that led there
   std::vector<ExchangeEvidence> preparation;
-  std::optional<StepEvidence> step;         // the last that was sent
-  std::string reading;                      // "accepted, state paid"
+  std::optional<StepEvidence> step;  // the last that was sent
+  std::string reading;               // "accepted, state paid"
   std::optional<Finding> failure;
-  std::string trouble;                      // why it could not be judged
+  std::string trouble;  // why it could not be judged
   bool cleaned_up = true;
 };
 

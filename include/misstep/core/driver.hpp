@@ -138,7 +138,8 @@ struct Endpoint {
   std::string folder;  // where commands and exec drivers run: that of the config
   Tls tls;
   std::string proxy;
-  // Whether some request reads pushed messages. If none does, a message nobody asked for spoils its connection.
+  // Whether some request reads pushed messages. If none does, a message nobody asked for spoils its
+  // connection.
   bool reads_pushed = false;
 
   bool is_http() const { return scheme == Scheme::http || scheme == Scheme::https; }

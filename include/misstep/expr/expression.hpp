@@ -68,8 +68,8 @@ struct Term {
   Kind kind = Kind::literal;
   Type type = Type::any;
   Value literal;
-  std::string name;  // of a name or a function
-  Slot slot = 0;     // of a name; of `body`, in match() and matches()
+  std::string name;          // of a name or a function
+  Slot slot = 0;             // of a name; of `body`, in match() and matches()
   std::size_t function = 0;  // which one, in the table of functions
   // `a.b` is an index whose second operand is the literal 'b'.
   std::vector<Term> operands;

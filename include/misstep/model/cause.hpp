@@ -6,7 +6,8 @@
 
 namespace misstep {
 
-// What brings a finding about, as far as is known: `item`, taken as a step of this kind, after all of `lead_up`.
+// What brings a finding about, as far as is known: `item`, taken as a step of this kind, after all of
+// `lead_up`.
 struct Cause {
   Step::Kind kind = Step::Kind::call;
   ItemId item{};

@@ -77,9 +77,9 @@ struct Timer {
   enum class Kind { after, within };
 
   Kind kind = Kind::after;
-  std::string name;                  // "after 30m"
-  Duration unit{};                   // the whole length, unless there is a count
-  std::optional<Expression> count;   // `after {{ttl}}s`
+  std::string name;                 // "after 30m"
+  Duration unit{};                  // the whole length, unless there is a count
+  std::optional<Expression> count;  // `after {{ttl}}s`
   Location location;
 };
 

@@ -19,13 +19,15 @@ struct Visibility {
 };
 
 // Whether the replies to one call would differ on these two edges.
-bool replies_differ(const StateSpace& space, const Visibility& visibility, const Edge& left, const Edge& right);
+bool replies_differ(const StateSpace& space, const Visibility& visibility, const Edge& left,
+                    const Edge& right);
 
 // The node that differs from `node` only in the state of one entity.
 NodeId with_state(StateSpace& space, NodeId node, EntityId entity, StateId state);
 
 // A shortest run of edges from `node` whose replies would show that the system is really at `other`
 // (Chow's W method, for one pair). Empty where none is found near by.
-std::vector<const Edge*> telling_apart(StateSpace& space, const Visibility& visibility, NodeId node, NodeId other);
+std::vector<const Edge*> telling_apart(StateSpace& space, const Visibility& visibility, NodeId node,
+                                       NodeId other);
 
 }  // namespace misstep

@@ -25,8 +25,8 @@ using Replay = std::function<Task<Trial>(const Steps&)>;
 
 struct ShrinkOptions {
   Visibility visibility;
-  std::size_t width = 1;             // runs side by side
-  std::size_t most_steps = 30'000;   // over all runs
+  std::size_t width = 1;              // runs side by side
+  std::size_t most_steps = 30'000;    // over all runs
   std::function<bool()> out_of_time;  // from then on, the best so far is only confirmed
   std::deque<Steps> passed;           // sequences known to pass, which rule explanations out for nothing
   std::vector<Signature> other_findings;
