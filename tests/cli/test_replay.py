@@ -57,7 +57,7 @@ class Replay(ShopTest):
 
 
 class Shrink(ShopTest):
-    LONG = ["correct", "log out", "wrong", "correct", "correct", "log out", *LOCK, "wrong", "wrong", "log out", "correct"]
+    LONG = ["correct", "log out", "wrong", "correct", "correct", "log out", *LOCK, "wrong", "log out", "correct"]
 
     def test_a_hand_written_sequence_becomes_a_finding_that_replays(self):
         self.write_finding("long", self.LONG)

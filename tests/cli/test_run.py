@@ -75,7 +75,8 @@ class Flags(TicketTest):
 
         self.service.wrong_cells["new", "resolve"] = "resolved"
         run = self.fuzz("--cover", "all", "--known", "before/findings", exits=1, out="after")
-        self.assertEqual(re.findall(r"misstep replay (\S+)", run.stdout), ["after/findings/new-resolve-accepted-invalid.yaml"])
+        self.assertEqual(re.findall(r"misstep replay (\S+)", run.stdout),
+                         ["after/findings/new-resolve-accepted-invalid.yaml"])
 
     def test_cover_sends_the_plan_once_and_nothing_else(self):
         self.plant_fault()
@@ -88,7 +89,7 @@ class Flags(TicketTest):
     def test_a_seed_fixes_every_request(self):
         def requests_with(seed, out):
             self.service.reset()
-            self.misstep("run", "misstep.yaml", "--seed", seed, "--jobs", 1, "--max-requests", 300, "--out", out, exits=1)
+            self.fuzz("--max-requests", 300, exits=1, out=out, seed=seed)
             return self.service.requests
 
         self.plant_fault()

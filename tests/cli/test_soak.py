@@ -17,7 +17,8 @@ SOAK = ["soak", "misstep.yaml", "--jobs", JOBS, "--rate", 500, "--out", "out"]
 class Soak(TicketTest):
     def start_until_found(self):
         def is_shrunk():
-            return (self.folder / "out/report.json").exists() and any(each.get("shrunk") for each in self.report()["findings"])
+            is_begun = (self.folder / "out/report.json").exists()
+            return is_begun and any(each.get("shrunk") for each in self.report()["findings"])
 
         self.plant_fault()
         process = self.start(*SOAK, "--for", "10m")
@@ -81,7 +82,8 @@ class Soak(TicketTest):
     def test_a_full_disk_loses_neither_the_finding_nor_the_cleanup(self):
         # With no room for a file to grow, each write fails as it does on a full disk.
         self.plant_fault()
-        run = subprocess.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh", MISSTEP, *map(str, SOAK), "--max-findings", "1"],
+        without_room = ["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh"]
+        run = subprocess.run([*without_room, MISSTEP, *map(str, SOAK), "--max-findings", "1"],
                              cwd=self.folder, capture_output=True, text=True, timeout=100)
         self.assertEqual(run.returncode, 1, run.stdout + run.stderr)
         self.assertRegex(run.stdout, r"(?s)1  assign.*2  resolve.*3  drop")

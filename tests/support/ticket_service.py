@@ -132,8 +132,8 @@ class TicketTest(ProductTest):
         """Its shortest sequence is assign, resolve, drop."""
         self.service.wrong_cells["resolved", "drop"] = "new"
 
-    def fuzz(self, *flags, exits, out="out"):
-        return self.misstep("run", "misstep.yaml", "--seed", 1, "--jobs", 1, "--out", out, *flags, exits=exits)
+    def fuzz(self, *flags, exits, out="out", seed=1):
+        return self.misstep("run", "misstep.yaml", "--seed", seed, "--jobs", 1, "--out", out, *flags, exits=exits)
 
     def finding_ids(self, out="out"):
         return sorted(finding["id"] for finding in self.report(out)["findings"])
