@@ -67,6 +67,16 @@ void require_runnable(Surroundings& shared, const Answer& answer) {
                    "a program is looked for in PATH; write './NAME' for one beside the config");
 }
 
+// Where the verdict has no rule of its own, it is what `accepted` leaves over.
+std::string rule_behind(const Answer& answer) {
+  const Telling& telling = answer.spec->telling;
+  for (const auto& [rule, told] : telling_order) {
+    if (told == answer.told && telling.*rule)
+      return fmt::format(", since '{}' holds", (telling.*rule)->text());
+  }
+  return telling.accepted ? fmt::format(", since '{}' does not hold", telling.accepted->text()) : "";
+}
+
 Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
   answer.snag = snag;
   if (!problem.empty()) answer.problem = std::move(problem);
@@ -114,7 +124,10 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
       if (std::optional<Answer> instead = co_await open(spec, errand)) co_return std::move(*instead);
     }
     if (spec.command.empty() && errand.role != Role::restart && !shared.link.take_turn()) {
-      if (!co_await shared.link.wait_for_turn(*errand.stop)) co_return snagged(answer, Answer::Snag::stopped);
+      // A restart may itself be waiting for a login or a connection.
+      const bool despite_restart = is_login() || errand.serves_restart;
+      if (!co_await shared.link.wait_for_turn(*errand.stop, despite_restart))
+        co_return snagged(answer, Answer::Snag::stopped);
     }
     const std::uint64_t generation = shared.login.generation;
     Request request = render(spec, errand.context);
@@ -189,7 +202,8 @@ Task<std::optional<Answer>> Conversation::open(const RequestSpec& spec, const Er
                        .keeps = errand.keeps,
                        .stop = errand.stop,
                        .evidence = &evidence,
-                       .lane = errand.lane};
+                       .lane = errand.lane,
+                       .serves_restart = errand.role == Role::restart};
   std::vector<RequestSpec> requests = config.connect;
   if (config.greeting) requests.insert(requests.begin(), *config.greeting);
   for (RequestSpec& request : requests) {
@@ -219,6 +233,9 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   answer.sent = reply.sent;
   answer.received = reply.received;
   surroundings_.secrets.learn(request, scope);
+  if (errand.role == Role::login) {  // even from a reply that the config takes for a refusal
+    for (const Keep& keep : spec.keeps) surroundings_.secrets.add(value_or_null(keep.value, scope, true));
+  }
   if (!reply.problem.empty()) reply.problem = printable(surroundings_.secrets.mask(reply.problem));
   answer.problem = reply.problem;
   if (spec.command.empty()) surroundings_.link.note(reply, answer.told);
@@ -251,7 +268,7 @@ void Conversation::keep_from(const ReplyScope& scope, const Errand& errand, Answ
     Value value = value_or_null(keep.value, scope, shared.things_that_worked.contains(identity));
     if (!value.is_null()) {
       shared.things_that_worked.insert(identity);
-      if (errand.role == Role::login) shared.secrets.add(value);
+
       if (errand.keeps == nullptr) continue;
       Value& kept = (*errand.keeps)[keep.name];
       if (errand.role == Role::event) shared.renewals.note(keep, kept, value);
@@ -310,8 +327,8 @@ Task<std::string> Conversation::log_in(Surroundings& surroundings, std::uint64_t
 
 InputError never_accepted(const Surroundings& surroundings, const Answer& answer, const Exchange& exchange) {
   return {answer.spec->location,
-          fmt::format("the target does not accept '{}': its reply counts as {}", to_text(exchange.role),
-                      to_text(answer.told)),
+          fmt::format("the target does not accept '{}': its reply counts as {}{}", to_text(exchange.role),
+                      to_text(answer.told), rule_behind(answer)),
           fmt::format("the request was:\n{}\nand the reply:\n{}", surroundings.secrets.show(exchange.request),
                       surroundings.secrets.show(exchange.reply))};
 }

@@ -17,6 +17,7 @@ struct Errand {
   std::vector<Exchange>* evidence = nullptr;
   std::size_t call = 0;  // its place in a race
   unsigned lane = 0;
+  bool serves_restart = false;
 
   // These apply to the first try of the last request.
   const Break* how_broken = nullptr;
@@ -45,6 +46,10 @@ struct Answer {
   std::string problem;
 
   bool is(Told wanted) const { return snag == Snag::none && told == wanted; }
+  // As if the request had been broken off, for a reply that says nothing of the model.
+  Answer without_verdict() const {
+    return {.fate = Fate::broken_off, .spec = spec, .sent = sent, .received = received};
+  }
 };
 
 // The sessions of one sequence. It gets a request its final answer: it connects, logs in, and asks again

@@ -42,8 +42,17 @@ Executor::Executor(Loop& loop, const Config& config, Drivers drivers)
 Executor::~Executor() = default;
 
 Task<Trace> Executor::run(StepSource& source, SequenceOptions options) {
+  const SequenceOptions unjudged{.stop = options.stop, .judge = false};
   Sequence sequence(*surroundings_, source, std::move(options));
-  co_return co_await sequence.run();
+  Trace trace = co_await sequence.run();
+  if (sequence.has_unproven_read()) {
+    // If the read fails on an untouched entity too, the config is to blame, and this throws.
+    const Steps only_read{Step::wait({})};
+    FixedSteps control_source(only_read);
+    Sequence control(*surroundings_, control_source, unjudged);
+    co_await control.run();
+  }
+  co_return trace;
 }
 
 namespace {

@@ -20,12 +20,13 @@ bool Link::take_turn() {
   return true;
 }
 
-Task<bool> Link::wait_for_turn(Stop& stop) {
+Task<bool> Link::wait_for_turn(Stop& stop, bool despite_restart) {
+  const auto is_held = [&] { return restarting_ > 0 && !despite_restart; };
   while (true) {
-    const Instant turn = std::max({next_turn_, paused_until_, loop_.now() + (restarting_ > 0 ? 10ms : 0ms)});
-    if (restarting_ == 0) next_turn_ = turn + std::max(interval_, penalty_);
+    const Instant turn = std::max({next_turn_, paused_until_, loop_.now() + (is_held() ? 10ms : 0ms)});
+    if (!is_held()) next_turn_ = turn + std::max(interval_, penalty_);
     if (!co_await stop.sleep_until(turn)) co_return false;
-    if (restarting_ == 0 && paused_until_ <= turn) co_return true;
+    if (!is_held() && paused_until_ <= turn) co_return true;
   }
 }
 

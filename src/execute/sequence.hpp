@@ -16,6 +16,8 @@ class Sequence {
   Sequence(Surroundings& surroundings, StepSource& source, SequenceOptions options);
 
   Task<Trace> run();
+  // Whether it failed at an `observe` that has never worked.
+  bool has_unproven_read() const { return has_unproven_read_; }
 
  private:
   using Ending = Trace::Ending;
@@ -42,10 +44,8 @@ class Sequence {
   Errand errand_for(Role role, EntityId entity, const Call* call = nullptr);
 
   void judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry = false);
-  bool lost_to_renewal(std::span<const Call> calls, std::span<const Answer> answers) const;
-  void doubt_keeps_of(const Call& call);
-  bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
-  bool has_verdict_or_ends(const Answer& answer, const Call* call);
+
+  bool has_verdict_or_ends(const Answer& answer, const Call* call, std::span<const Call> overlapping);
   Reading reading_of(const Answer& answer) const;
   void judge_read(const Answer& answer, EntityId entity);
   void judge(std::span<const Operation> operations);
@@ -59,6 +59,10 @@ class Sequence {
   void fail(Failure failure);
   void suspect(Failure failure);
   void end(Ending ending, std::string trouble = {});
+
+  void doubt_keeps_of(const RequestSpec& spec, EntityId entity);
+  void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
+  bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
 
   StepRecord& record() { return trace_.records.back(); }
   const StepRecord& record() const { return trace_.records.back(); }
@@ -80,6 +84,7 @@ class Sequence {
   std::uint64_t disruptions_;  // the link's count, as far as this sequence can live with it
   std::uint64_t restarts_;
   bool waited_ = false;
+  bool has_unproven_read_ = false;
   bool left_call_in_air_ = false;
   std::set<std::pair<EntityId, KeptId>> doubted_;  // the target may have replaced these kept values, unseen
   Duration elapsed_{};                             // on the test clock

@@ -7,42 +7,43 @@
 namespace misstep {
 namespace {
 
-std::vector<KeptId> renewed_by(const Surroundings& shared, const Call& call) {
-  std::vector<KeptId> names;
-  for (const RequestSpec& spec : shared.config.events[call.event].requests) {
+bool renews_value_of(const Surroundings& shared, const Call& rival, const RequestSpec& request) {
+  for (const RequestSpec& spec : shared.config.events[rival.event].requests) {
     for (const Keep& keep : spec.keeps) {
-      if (shared.renewals.may_renew(keep)) names.push_back(keep.name);
+      if (shared.renewals.may_renew(keep) && request.uses(shared.config.kept_names[keep.name])) return true;
     }
   }
-  return names;
+  return false;
 }
 
 }  // namespace
 
-void Sequence::doubt_keeps_of(const Call& call) {
-  for (const KeptId name : renewed_by(shared_, call)) doubted_.emplace(call.entity, name);
+void Sequence::doubt_keeps_of(const RequestSpec& spec, EntityId entity) {
+  for (const Keep& keep : spec.keeps) {
+    if (shared_.renewals.may_renew(keep)) doubted_.emplace(entity, keep.name);
+  }
+}
+
+void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> answers) {
+  for (std::size_t one = 0; one < calls.size(); ++one) {
+    for (std::size_t rival = 0; rival < calls.size(); ++rival) {
+      if (rival == one || calls[rival].entity != calls[one].entity || answers[rival].is(Told::refused))
+        continue;
+      Answer& answer = answers[one];
+      if (answer.is(Told::refused) && renews_value_of(shared_, calls[rival], *answer.spec))
+        answer = answer.without_verdict();
+      // Replies need not come in the order of their effects, so the value that was kept last may not be the
+      // latest.
+      if (answer.is(Told::accepted) && !answers[rival].spec->keeps.empty())
+        doubt_keeps_of(*answer.spec, calls[one].entity);
+    }
+  }
 }
 
 bool Sequence::needs_doubted_value(const RequestSpec& spec, EntityId entity) const {
   return std::ranges::any_of(doubted_, [&](const auto& doubted) {
     return doubted.first == entity && spec.uses(config_.kept_names[doubted.second]);
   });
-}
-
-// Whether a call of a race may have been refused only because a rival renewed a value that it had sent.
-bool Sequence::lost_to_renewal(std::span<const Call> calls, std::span<const Answer> answers) const {
-  for (std::size_t rival = 0; rival < calls.size(); ++rival) {
-    if (answers[rival].is(Told::refused)) continue;
-    for (const KeptId name : renewed_by(shared_, calls[rival])) {
-      for (std::size_t loser = 0; loser < calls.size(); ++loser) {
-        if (answers[loser].is(Told::refused) && calls[loser].entity == calls[rival].entity &&
-            answers[loser].spec->uses(config_.kept_names[name])) {
-          return true;
-        }
-      }
-    }
-  }
-  return false;
 }
 
 }  // namespace misstep

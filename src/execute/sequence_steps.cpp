@@ -70,17 +70,8 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   for (std::size_t i = 0; i < calls.size(); ++i)
     runners.push_back(send_runner(calls[i], errands[i], answers[i]));
   co_await when_all(std::move(runners));
-  if (lost_to_renewal(calls, answers))
-    end(Ending::inconclusive, "a call of a race replaced a value that another had sent");
+  doubt_after_race(calls, answers);
   judge_calls(calls, answers);
-  // Replies need not come in the order of their effects, so the value that was kept last may not be the
-  // latest.
-  const auto keeps = [](const Answer& answer) {
-    return answer.is(Told::accepted) && !answer.spec->keeps.empty();
-  };
-  for (std::size_t i = 0; i < calls.size() && std::ranges::count_if(answers, keeps) > 1; ++i) {
-    if (keeps(answers[i])) doubt_keeps_of(calls[i]);
-  }
 }
 
 Task<> Sequence::send_runner(const Call& call, const Errand& errand, Answer& answer) {
@@ -124,9 +115,7 @@ Task<> Sequence::send_interrupted(const Call& call) {
   if (answer.snag == Answer::Snag::none && (!whole || answer.told == Told::unknown)) {
     const bool stalled_verdict =
         step.interrupt == Interrupt::stalled && answer.told == Told::refused && answer.status != 400;
-    if (!stalled_verdict)
-      answer = {
-          .fate = Fate::broken_off, .spec = answer.spec, .sent = answer.sent, .received = answer.received};
+    if (!stalled_verdict) answer = answer.without_verdict();
   }
   broken_call_.reset();
   judge_calls({&call, 1}, {&answer, 1});

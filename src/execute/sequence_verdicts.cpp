@@ -31,7 +31,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
                             : Nonce::none;
     Operation& operation = operations.emplace_back(
         Operation{calls[i].entity, calls[i], Outcome::unknown, nonce, answer.sent, answer.received, {}});
-    if (has_verdict_or_ends(answer, &calls[i])) {
+    if (has_verdict_or_ends(answer, &calls[i], calls)) {
       if (is_over()) return;
       expect_working_reads(answer, false);
       operation.outcome = answer.told == Told::accepted ? Outcome::accepted : Outcome::refused;
@@ -40,7 +40,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       continue;
     }
     left_call_in_air_ = true;
-    doubt_keeps_of(calls[i]);
+    doubt_keeps_of(*answer.spec, calls[i].entity);
     if (answer.fate == Fate::broken_off) {
       operation.outcome = Outcome::broken_off;
       continue;
@@ -64,14 +64,16 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
 
 // False where it is not known whether the request was done. A reply that needs no model to be wrong ends the
 // sequence.
-bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call) {
+bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call,
+                                   std::span<const Call> overlapping) {
   using Snag = Answer::Snag;
   if (answer.is(Told::accepted) || answer.is(Told::refused)) return true;
   if (answer.is(Told::unknown)) return false;
   left_call_in_air_ = true;
+  const std::string where = call != nullptr ? "" : "the read-back failed with ";
   const auto is_unspecified = [&] {
     return call != nullptr && shared_.model_has_unclear &&
-           oracle_->may_land_on(Effect::unclear, {call, 1}, answer.sent, answer.received);
+           oracle_->may_land_on(Effect::unclear, overlapping, answer.sent, answer.received);
   };
   if (answer.snag == Snag::stopped) {
     end(Ending::stopped);
@@ -93,10 +95,10 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call) {
     }
     end(Ending::inconclusive, "the target stayed busy");
   } else if (answer.told == Told::error) {
-    fail(failure_here(FaultKind::error, "no error", "an error: " + reply_in_brief(answer), call));
+    fail(failure_here(FaultKind::error, "no error", where + "an error: " + reply_in_brief(answer), call));
   } else {
-    fail(failure_here(FaultKind::unexpected_reply, "a reply that the config can read", reply_in_brief(answer),
-                      call));
+    fail(failure_here(FaultKind::unexpected_reply, "a reply that the config can read",
+                      where + reply_in_brief(answer), call));
   }
   return true;
 }
@@ -131,7 +133,13 @@ Reading Sequence::reading_of(const Answer& answer) const {
 }
 
 void Sequence::judge_read(const Answer& answer, EntityId entity) {
-  if (!has_verdict_or_ends(answer, nullptr)) {
+  if ((answer.is(Told::error) || answer.is(Told::unmatched)) &&
+      !shared_.things_that_worked.contains(answer.spec)) {
+    const bool is_untouched = trace_.records.size() == 1 && record().step == Step::wait({});
+    if (is_untouched) throw never_accepted(shared_, answer, record().exchanges.back());
+    has_unproven_read_ = true;
+  }
+  if (!has_verdict_or_ends(answer, nullptr, {})) {
     suspect(failure_here(FaultKind::no_reply, "a reply to the read", "none: " + reply_in_brief(answer)));
     end(Ending::inconclusive, "the entity could not be read");
   }

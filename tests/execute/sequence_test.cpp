@@ -90,7 +90,16 @@ TEST_CASE("a token that may have been renewed unseen is not used") {
   CHECK(Tokens().play("[renew, use, renew, use]").ending == Ending::passed);
   CHECK(Tokens().play("[renew, {event: renew, interrupt: abandoned}, use]").ending == Ending::inconclusive);
   CHECK(Tokens().play("[renew, {race: [renew, renew]}, use]").ending == Ending::inconclusive);
-  CHECK(Tokens().play("[renew, {race: [renew, use], delay: 1ms}]").ending == Ending::inconclusive);
+  CHECK(Tokens().play("[renew, {race: [renew, use], delay: 1ms}]").ending == Ending::passed);
+}
+
+TEST_CASE("an event that fetches its own token can be sent again after an interrupt") {
+  Scripted stage(one_event, creating + R"(events:
+  go:
+    - {send: "POST /things/{{id}}/form", keep: {token: json.count}}
+    - {send: "POST /things/{{id}}/go", json: {token: "{{token}}"}})");
+  stage.rules = [](Thing& thing, const Visit&) -> Task<bool> { co_return ++thing.count > 0; };
+  CHECK(stage.play("[go, {event: go, interrupt: abandoned}, go]").ending == Ending::passed);
 }
 
 TEST_CASE("an id that every reply repeats is still used after an interrupt") {

@@ -26,7 +26,7 @@ class Link {
   // Takes the turn of one request, where that needs no waiting.
   bool take_turn();
   // Waits for it. False where a stop came first.
-  Task<bool> wait_for_turn(Stop& stop);
+  Task<bool> wait_for_turn(Stop& stop, bool despite_restart);
   // When the last of this many requests could go, if they asked now.
   Instant turn_for(std::size_t requests) const;
 
