@@ -34,6 +34,10 @@ class MistakesAtTheFirstReply(TicketTest):
         self.assert_mistake({"cleanup:": OBSERVE}, "2[123]", "observe", "404")
         self.assertEqual(self.service.tickets, {})
 
+    def test_an_observe_that_only_ever_gives_errors(self):
+        # The service has no HEAD, and answers it with 501.
+        self.assert_mistake({"cleanup:": OBSERVE.replace("GET", "HEAD")}, "2[123]", "observe", "501")
+
 
 class OddReplies(TicketTest):
     def answer_once_resolved(self, answer):
