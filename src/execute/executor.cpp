@@ -60,7 +60,8 @@ namespace {
 Task<bool> is_logged_in(Surroundings& shared) {
   if (shared.config.login.empty()) co_return true;
   const std::string problem = co_await Conversation::log_in(shared, 0, shared.patience);
-  co_return problem.empty();
+  const bool worked = problem.empty();
+  co_return worked;
 }
 
 }  // namespace

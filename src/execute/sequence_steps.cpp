@@ -67,6 +67,7 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   }
   std::vector<Answer> answers(calls.size());
   std::vector<Task<>> runners;
+  runners.reserve(calls.size());
   for (std::size_t i = 0; i < calls.size(); ++i)
     runners.push_back(send_runner(calls[i], errands[i], answers[i]));
   co_await when_all(std::move(runners));

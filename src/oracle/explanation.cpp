@@ -41,6 +41,7 @@ std::string expected_text(const Model& model, const Operation& operation, const 
   std::vector<std::string> parts;
   if (operation.call) parts.emplace_back(way.effect() == Effect::accept ? "accepted" : "refused");
   std::vector<std::string> outputs;
+  outputs.reserve(way.outputs.size());
   for (const Value& output : way.outputs) outputs.push_back(shown(output));
   if (operation.reading.output && !outputs.empty()) parts.push_back("output " + joined(outputs, " or "));
   if (operation.reading.state)

@@ -225,14 +225,14 @@ void Linearizer::fire_timer(const Order& order, std::size_t index, const Window&
 }
 
 void Linearizer::land_flight(const Order& order, std::size_t index, const Window& when) {
-  const auto [number, begun, has_nonce] = order.possibility.in_air[index];
-  const Flight& flight = flights_[number];
+  const Possibility::InAir& pending = order.possibility.in_air[index];
+  const Flight& flight = flights_[pending.flight];
   const Configuration& from = order.possibility.configuration;
-  const auto land = [&, has_nonce = has_nonce](Successor& way, bool first_half) {
+  const auto land = [&](Successor& way, bool first_half) {
     if (!is_specified(way)) return;
     // To land and change nothing is no different from never landing, unless a retry is given the same answer.
     const bool restarts = way.transition != nullptr && !way.transition->restarts.empty();
-    if (!first_half && way.next == from && !restarts && !has_nonce) return;
+    if (!first_half && way.next == from && !restarts && !pending.has_nonce) return;
     Order next = moved(order, way, flight.call.entity, until_noticed(when));
     auto& in_air = next.possibility.in_air;
     if (first_half) {
@@ -242,8 +242,8 @@ void Linearizer::land_flight(const Order& order, std::size_t index, const Window
     }
     add(std::move(next));
   };
-  if (begun != nullptr) {
-    for (Successor& way : endings_of(*begun, flight.call, from)) land(way, false);
+  if (pending.begun != nullptr) {
+    for (Successor& way : endings_of(*pending.begun, flight.call, from)) land(way, false);
     return;
   }
   for (Successor& way : successors(model_, from, flight.call)) {

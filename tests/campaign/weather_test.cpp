@@ -62,8 +62,8 @@ TEST_CASE("a step that always loses its reply, or stays busy, is a finding") {
   const auto [status, kind] =
       GENERATE(table<int, std::string>({{0, "no-reply"}, {423, "stuck"}, {500, "error"}}));
   Stage stage(order_model, observing + std::string("busy: status == 423\n"));
-  stage.front = [&, status = status](const Visit& visit) {
-    return answer_if(visit.event == "pay" && stage.things[visit.id - 1].state == "shipped", {status});
+  stage.front = [&, given = status](const Visit& visit) {
+    return answer_if(visit.event == "pay" && stage.things[visit.id - 1].state == "shipped", {given});
   };
   CHECK(findings_of(stage.run({.duration = 60s, .most_requests = 3000, .most_findings = 1})) ==
         Lines{kind + " [pay, ship, pay]"});
