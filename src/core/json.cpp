@@ -48,17 +48,17 @@ Value from_boost(const boost::json::value& json) {
 void write_string(std::string_view text, std::string& out) {
   out += '"';
   while (!text.empty()) {
-    const char* begin = text.data();
+    const std::string_view before = text;
     const char32_t character = take_character(text).value_or(U'\ufffd');
     if (character == '"' || character == '\\') {
-      out += {'\\', *begin};
+      out += {'\\', before.front()};
     } else if (character == '\n' || character == '\r' || character == '\t') {
       out += character == '\n' ? "\\n" : character == '\r' ? "\\r" : "\\t";
     } else if (character < ' ' || (character >= 0x7f && character < 0xa0) || character == 0x2028 ||
                character == 0x2029 || character == 0xfeff || (character >= 0xfffd && character <= 0xffff)) {
       fmt::format_to(std::back_inserter(out), "\\u{:04x}", static_cast<std::uint32_t>(character));
     } else {
-      out.append(begin, text.data());
+      out += before.substr(0, before.size() - text.size());
     }
   }
   out += '"';

@@ -133,9 +133,9 @@ std::string suggestion(std::string_view wrong, std::span<const std::string> know
 std::string printable(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
-    const char* begin = bytes.data();
+    const std::string_view before = bytes;
     const char32_t character = take_character(bytes).value_or(0);
-    const std::string_view taken(begin, bytes.data());
+    const std::string_view taken = before.substr(0, before.size() - bytes.size());
     const bool control = (character < ' ' && character != '\n') || (character >= 0x7f && character < 0xa0) ||
                          character == 0xfffe || character == 0xffff;
     if (!control) {

@@ -97,7 +97,10 @@ class YamlParser {
     } else {
       read_entries(read, depth);
     }
-    if (!name.empty()) anchors_[name] = copied(read, depth);
+    if (!name.empty()) {
+ charge_for_copy(read, depth);
+ anchors_[name] = read;
+}
     return read;
   }
 
@@ -136,22 +139,22 @@ class YamlParser {
     const auto anchor = anchors_.find(name);
     if (anchor == anchors_.end())
       throw InputError(here_, fmt::format("no anchor is named '{}'", name), quoting_hint);
-    return copied(anchor->second, depth);
+    charge_for_copy(anchor->second, depth);
+ return anchor->second;
   }
 
-  const YamlNode& copied(const YamlNode& original, int depth) {
+  void charge_for_copy(const YamlNode& original, int depth) {
     aliased_bytes_ += original.text.size();
     if (++aliased_nodes_ > most_aliased_nodes || aliased_bytes_ > most_aliased_bytes ||
         depth > deepest_nesting) {
       throw InputError(here_, fmt::format("aliases expand past the limit of {} nodes, {} MB or {} levels",
                                           most_aliased_nodes, most_aliased_bytes >> 20, deepest_nesting));
     }
-    for (const YamlNode& item : original.items) copied(item, depth + 1);
+    for (const YamlNode& item : original.items) charge_for_copy(item, depth + 1);
     for (const YamlEntry& entry : original.entries) {
       aliased_bytes_ += entry.key.size();
-      copied(entry.node, depth + 1);
+      charge_for_copy(entry.node, depth + 1);
     }
-    return original;
   }
 
   Source source_;

@@ -32,6 +32,7 @@ Type check_name(Term& term, const Vocabulary& vocabulary) {
   }
   if (vocabulary.allows_unknown) return Type::any;
   std::vector<std::string> known;
+  known.reserve(vocabulary.names.size());
   for (const Vocabulary::Name& name : vocabulary.names) known.push_back(name.text);
   const std::string hint = suggestion(term.name, known);
   throw TermError{term.offset, fmt::format("unknown name '{}'", term.name),

@@ -37,7 +37,7 @@ double fading(std::uint32_t tries) {
 // The nearer the target, the more each step is worth, so that a climb once begun is finished.
 double Experience::Ladder::gain(std::uint32_t done) const {
   if (done >= target) return 0;
-  const double new_record = done > 0 && done >= best ? worth / target : 0;
+  const double new_record = done > 0 && done >= best ? worth / static_cast<double>(target) : 0;
   return new_record + worth * fading(setbacks / 16) / (target - done);
 }
 

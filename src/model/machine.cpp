@@ -109,6 +109,7 @@ class Stepper {
   void finish(const Transition& transition, Configuration configuration) {
     configuration.states[entity_] = transition.to;
     std::vector<Value> outputs;
+    outputs.reserve(transition.outputs.size());
     for (const Template& output : transition.outputs) {
       outputs.push_back(output.value(ModelScope(model_, configuration, entity_, arguments_)));
     }

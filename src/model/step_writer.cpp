@@ -97,6 +97,7 @@ std::string describe(const Model& model, const Call& call) {
 std::string describe(const Model& model, const Step& step) {
   if (step.kind == Step::Kind::wait) return "wait " + to_text(step.delay);
   std::vector<std::string> calls;
+  calls.reserve(step.calls.size());
   for (const Call& call : step.calls) calls.push_back(describe(model, call));
   const std::string delay = to_text(step.delay);
   if (step.kind == Step::Kind::call) return calls.front();
