@@ -174,8 +174,9 @@ bool Sequence::may_send(std::span<const Call> calls) const {
 
 void Sequence::open_record(Step step, const Situation& situation) {
   // Evidence is kept for both ends of a long sequence, so that its memory stays small.
-  constexpr std::size_t first_kept = 16;
-  constexpr std::size_t last_kept = 48;
+  // A replay keeps more, since it is the one that a report shows.
+  const std::size_t first_kept = options_.end_at_lost_reply ? 16 : 4;
+  const std::size_t last_kept = options_.end_at_lost_reply ? 48 : 8;
   std::vector<Exchange> spare;
   if (trace_.records.size() >= first_kept + last_kept) {
     spare.swap(trace_.records[trace_.records.size() - last_kept].exchanges);

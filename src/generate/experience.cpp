@@ -13,6 +13,10 @@ std::uint64_t neighbour_key(ItemId previous, ItemId item) {
   return mixed(mixed(2, index_of(previous)), index_of(item));
 }
 
+std::uint64_t soon_after_key(ItemId earlier, ItemId item) {
+  return mixed(mixed(4, index_of(earlier)), index_of(item));
+}
+
 std::uint64_t arguments_key(const Edge& edge) {
   std::uint64_t key = mixed(3, index_of(edge.item));
   for (const Value& argument : edge.call.arguments) key = mixed(key, argument.hash());
@@ -103,7 +107,10 @@ void Experience::set_worths(std::uint64_t seed) {
   }
   for (std::size_t i = 0; i < chain_worths_.size(); ++i)
     chain_worths_[i] = prior::chain[i] / layout_.chain_count(i + 2);
-  neighbour_worth_ = prior::previous_step / (all * static_cast<double>(model_.events.size()));
+  // A step has about as many possible neighbours as its state has cells, and three times as many near ones.
+  const double to_neighbours = causes / static_cast<double>(model_.events.size());
+  neighbour_worth_ = prior::previous_step * to_neighbours;
+  soon_after_worth_ = prior::recent_step * to_neighbours / 3;
 }
 
 void Experience::set_open_pairs() {
@@ -150,9 +157,17 @@ double Experience::gain(const Configuration& from, const Edge& edge, const Footp
   return gain * known.emphasis;
 }
 
+double Experience::gain_right_after(ItemId previous, ItemId item) const {
+  if (has(neighbour_key(previous, item))) return 0;
+  return (neighbour_worth_ + (has(soon_after_key(previous, item)) ? 0 : soon_after_worth_)) * items_[item].pair_worth;
+}
+
 double Experience::novelty(const Configuration& from, const Edge& edge, const Recent& recent) const {
   const Known& known = items_[edge.item];
-  double gain = recent.previous && !has(neighbour_key(*recent.previous, edge.item)) ? neighbour_worth_ : 0;
+  double gain = recent.previous ? gain_right_after(*recent.previous, edge.item) : 0;
+  for (const std::optional<ItemId>& earlier : recent.earlier) {
+    if (earlier && !has(soon_after_key(*earlier, edge.item))) gain += soon_after_worth_ * known.pair_worth;
+  }
   for (std::size_t i = 0; edge.effect == Effect::accept && i < chain_worths_.size() && recent.chains[i] != 0;
        ++i) {
     if (!has(mixed(recent.chains[i], index_of(edge.item)))) gain += chain_worths_[i];
@@ -187,6 +202,9 @@ void Experience::record(const Configuration& from, const Edge& edge, Footprints&
 
 void Experience::record_novelty(const Configuration& from, const Edge& edge, const Recent& recent) {
   if (recent.previous) insert(neighbour_key(*recent.previous, edge.item));
+  for (const std::optional<ItemId>& earlier : {recent.previous, recent.earlier[0], recent.earlier[1]}) {
+    if (earlier) insert(soon_after_key(*earlier, edge.item));
+  }
   for (const std::uint64_t chain : recent.chains) {
     if (edge.effect == Effect::accept && chain != 0) insert(mixed(chain, index_of(edge.item)));
   }

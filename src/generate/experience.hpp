@@ -17,6 +17,8 @@ class Experience {
   // The share of all faults that taking `edge` from `from` would be the first to expose, or prepares for.
   double gain(const Configuration& from, const Edge& edge, const Footprints& footprints,
               const Recent& recent) const;
+  // The part of that which comes of following `previous` at once.
+  double gain_right_after(ItemId previous, ItemId item) const;
   // Done as the step is sent, so that sequences side by side do not all go for the same thing.
   void record(const Configuration& from, const Edge& edge, Footprints& footprints);
   // With these very arguments.
@@ -96,7 +98,8 @@ class Experience {
   std::vector<bool> tried_;
   std::size_t tried_count_ = 0;
   std::array<double, 4> chain_worths_{};
-  double neighbour_worth_ = 0;
+  double neighbour_worth_ = 0;  // these two in units of an item's pair_worth
+  double soon_after_worth_ = 0;
 };
 
 }  // namespace misstep

@@ -64,7 +64,10 @@ Path Explorer::choose() {
   if (wandering_ > 0) {
     ++territory_.wandered_steps;
     const Edge* edge = --wandering_ > 0 ? random_edge() : nullptr;
-    return edge != nullptr ? Path{edge} : Path{};
+    if (edge != nullptr) return {edge};
+    if (steps_ > 0) return {};
+    wandering_ = 0;  // all that could start a walk was left out
+    let_in_all_events();
   }
   Scout scout(territory_, *this, footprints_, &shadows_, 0);
   Journey journey = scout.best_stay(node());

@@ -21,12 +21,13 @@ inline std::size_t bit_of(ItemId item) {
 struct Recent {
   ItemBits seen;
   std::optional<ItemId> previous;
+  std::array<std::optional<ItemId>, 2> earlier;  // the two steps before that
   std::uint32_t streak = 0;  // of `previous`
   std::array<std::uint64_t, 4>
       chains{};  // hashes of the last 1, 2, 3 and 4 accepted transitions; 0 before there are
 
   Recent after(ItemId item, bool accepted) const {
-    Recent next{seen, item, previous == item ? streak + 1 : 1, chains};
+    Recent next{seen, item, {previous, earlier[0]}, previous == item ? streak + 1 : 1, chains};
     next.seen.set(bit_of(item));
     if (!accepted) return next;
     next.chains[0] = mixed(1, index_of(item));

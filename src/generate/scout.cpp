@@ -16,6 +16,18 @@ double Scout::gain_of(const Way& way, const Edge& edge) const {
              : gain;
 }
 
+// A step that stays may be worth taking only for what a transition gains by following it.
+double Scout::prepared_by(const Way& way, const Edge& stay) const {
+  double best = 0;
+  for (const Edge* move : walker_.space().moves(way.node)) {
+    if (!walker_.may_take(way.node, *move)) continue;
+    best = std::max(best, territory_.experience.gain_right_after(stay.item, move->item));
+  }
+  // What the step before has prepared is then lost.
+  const bool is_prepared = way.via == nullptr && way.recent.previous && territory_.layout.items()[*way.recent.previous].from == territory_.layout.items()[stay.item].from;
+  return is_prepared ? 0 : prior::preparation * best;
+}
+
 Scout::Way Scout::extended(std::size_t index, const Edge& edge) const {
   const Way& way = ways_[index];
   double appeal = way.appeal;
@@ -54,8 +66,7 @@ void Scout::consider_stays(std::size_t index) {
   for (const Edge& edge : walker_.space().edges(way.node)) {
     if (edge.to != way.node || edge.timer || !walker_.may_take(way.node, edge)) continue;
     // "?" ends the sequence, so it waits until little else is left here.
-    const double its_gain =
-        gain_of(way, edge) * (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
+    const double its_gain = (gain_of(way, edge) + prepared_by(way, edge)) * (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
     if (its_gain > best_gain) std::tie(best, best_gain) = std::pair(&edge, its_gain);
     if (its_gain * cost <= gain) continue;
     gain += its_gain;

@@ -39,6 +39,7 @@ class Scout {
   };
 
   double gain_of(const Way& way, const Edge& edge) const;
+  double prepared_by(const Way& way, const Edge& stay) const;
   Way extended(std::size_t index, const Edge& edge) const;
   void consider_stays(std::size_t index);
   void consider(std::size_t index, const Edge* last, double rate);

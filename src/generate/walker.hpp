@@ -32,6 +32,7 @@ class Walker : public StepSource {
   bool is_avoided(ItemId item, Step::Kind kind) const;
   // Leaves out about half of the events, which shows faults that one of those would have cleared.
   void leave_out_some_events();
+  void let_in_all_events() { left_out_.clear(); }
 
   Territory& territory_;
 

@@ -27,10 +27,10 @@ class Suspects {
     const std::optional<Effect> effect =
         kind == FaultKind::error ? std::nullopt : std::optional(last_.effect);
     add_for({Filter::Kind::event, static_cast<std::uint32_t>(last_.call.event), effect}, 0.05);
-    add_for({Filter::Kind::any, 0, effect}, 0.02);
+    add_for({Filter::Kind::any, 0, effect}, 0.05);
     if (!effect) {
       add_for({Filter::Kind::event, static_cast<std::uint32_t>(last_.call.event), last_.effect}, 0.05);
-      add_for({Filter::Kind::any, 0, last_.effect}, 0.02);
+      add_for({Filter::Kind::any, 0, last_.effect}, 0.1);
     }
     add_chains(Explanation::Kind::chain, 0.4);
     add_chains(Explanation::Kind::run, 0.15);
