@@ -30,7 +30,8 @@ class Picker {
       const Cell next{table_.at(cells.back()), event()};
       if (table_.at(next) != StateTable::refused) cells.push_back(next);
       if (tries % 64 == 63) cells = {arrow()};
-      if (tries > 100'000) cells.resize(length, blank());  // there is no such chain, so this fault never shows
+      if (tries > 100'000)
+        cells.resize(length, blank());  // there is no such chain, so this fault never shows
     }
     return cells;
   }

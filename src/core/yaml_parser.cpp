@@ -98,9 +98,9 @@ class YamlParser {
       read_entries(read, depth);
     }
     if (!name.empty()) {
- charge_for_copy(read, depth);
- anchors_[name] = read;
-}
+      charge_for_copy(read, depth);
+      anchors_[name] = read;
+    }
     return read;
   }
 
@@ -140,7 +140,7 @@ class YamlParser {
     if (anchor == anchors_.end())
       throw InputError(here_, fmt::format("no anchor is named '{}'", name), quoting_hint);
     charge_for_copy(anchor->second, depth);
- return anchor->second;
+    return anchor->second;
   }
 
   void charge_for_copy(const YamlNode& original, int depth) {

@@ -159,7 +159,8 @@ double Experience::gain(const Configuration& from, const Edge& edge, const Footp
 
 double Experience::gain_right_after(ItemId previous, ItemId item) const {
   if (has(neighbour_key(previous, item))) return 0;
-  return (neighbour_worth_ + (has(soon_after_key(previous, item)) ? 0 : soon_after_worth_)) * items_[item].pair_worth;
+  return (neighbour_worth_ + (has(soon_after_key(previous, item)) ? 0 : soon_after_worth_)) *
+         items_[item].pair_worth;
 }
 
 double Experience::novelty(const Configuration& from, const Edge& edge, const Recent& recent) const {

@@ -22,7 +22,7 @@ struct Recent {
   ItemBits seen;
   std::optional<ItemId> previous;
   std::array<std::optional<ItemId>, 2> earlier;  // the two steps before that
-  std::uint32_t streak = 0;  // of `previous`
+  std::uint32_t streak = 0;                      // of `previous`
   std::array<std::uint64_t, 4>
       chains{};  // hashes of the last 1, 2, 3 and 4 accepted transitions; 0 before there are
 

@@ -15,8 +15,8 @@ inline constexpr double configuration = 0.15;              // for some values of
 inline constexpr double hidden_target = 1.0;               // by leading to a wrong state that looks right
 inline constexpr double earlier_cause = 0.3;               // once another cell has been used
 inline constexpr double missing_cause = 0.04;              // as long as another has not
-inline constexpr double previous_step = 0.1;              // right after another
-inline constexpr double recent_step = 0.1;     // within three steps of another
+inline constexpr double previous_step = 0.1;               // right after another
+inline constexpr double recent_step = 0.1;                 // within three steps of another
 inline constexpr double count = 0.5;                       // the n-th time
 inline constexpr double streak = 0.45;                     // the n-th time in a row
 inline constexpr std::array chain{0.1, 0.25, 0.06, 0.02};  // at the end of a run of 2, 3, 4 or 5 transitions

@@ -24,7 +24,9 @@ double Scout::prepared_by(const Way& way, const Edge& stay) const {
     best = std::max(best, territory_.experience.gain_right_after(stay.item, move->item));
   }
   // What the step before has prepared is then lost.
-  const bool is_prepared = way.via == nullptr && way.recent.previous && territory_.layout.items()[*way.recent.previous].from == territory_.layout.items()[stay.item].from;
+  const bool is_prepared =
+      way.via == nullptr && way.recent.previous &&
+      territory_.layout.items()[*way.recent.previous].from == territory_.layout.items()[stay.item].from;
   return is_prepared ? 0 : prior::preparation * best;
 }
 
@@ -66,7 +68,8 @@ void Scout::consider_stays(std::size_t index) {
   for (const Edge& edge : walker_.space().edges(way.node)) {
     if (edge.to != way.node || edge.timer || !walker_.may_take(way.node, edge)) continue;
     // "?" ends the sequence, so it waits until little else is left here.
-    const double its_gain = (gain_of(way, edge) + prepared_by(way, edge)) * (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
+    const double its_gain = (gain_of(way, edge) + prepared_by(way, edge)) *
+                            (edge.effect == Effect::unclear ? prior::one_way / prior::staying : 1);
     if (its_gain > best_gain) std::tie(best, best_gain) = std::pair(&edge, its_gain);
     if (its_gain * cost <= gain) continue;
     gain += its_gain;

@@ -14,8 +14,8 @@ rc::Gen<Value> any_value(int depth) {
   const auto text =
       rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1 .:#-'\"\\\n\t{[,!*&s")));
   auto scalar = rc::gen::oneOf(rc::gen::cast<Value>(rc::gen::scale(0.1, text)), rc::gen::just(Value()),
-                                     rc::gen::cast<Value>(rc::gen::arbitrary<std::int64_t>()),
-                                     rc::gen::element<Value>(true, "true", "1", "null", "5s", "é", 19.99));
+                               rc::gen::cast<Value>(rc::gen::arbitrary<std::int64_t>()),
+                               rc::gen::element<Value>(true, "true", "1", "null", "5s", "é", 19.99));
   if (depth == 0) return scalar;
   const auto list =
       rc::gen::resize(4, rc::gen::container<Value::List>(rc::gen::resize(80, any_value(depth - 1))));
