@@ -34,7 +34,7 @@ void Investigator::add_known(const FindingFile& file) {
   known.known = known.closed = true;
   if (known.finding) known.finding->known = true;
   if (earlier == nullptr)
-    rechecks_.push_back({&known, times_to_replay(file.reproduced, file.tries), file.path});
+    rechecks_.push_back({&known, times_to_replay(known.trial.steps, file.reproduced, file.tries), file.path});
 }
 
 void Investigator::add_resumed(Finding finding) {
@@ -48,7 +48,7 @@ void Investigator::add_resumed(Finding finding) {
   resumed.saved = true;
   resumed.finding = std::move(finding);
   if (resumed.closed) return settle_cause(resumed, cause_of(model, resumed.trial));
-  rechecks_.push_back({&resumed, times_to_replay(0, 1), {}});
+  rechecks_.push_back({&resumed, times_to_replay(resumed.trial.steps, 0, 1), {}});
 }
 
 void Investigator::take(Trace trace) {

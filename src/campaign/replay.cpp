@@ -29,7 +29,7 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
   const Steps steps = steps_in(*executor.config().model, file.steps);
   Replayer replayer(executor, stop);
   Trace trace = co_await replayer.run_until_failure(
-      steps, times.value_or(times_to_replay(file.reproduced, file.tries)));
+      steps, times.value_or(times_to_replay(steps, file.reproduced, file.tries)));
   if (trace.failure && then_shrink) {
     ShrinkOptions options;
     options.out_of_time = [&stop] { return stop.requested(); };

@@ -39,6 +39,7 @@ Trial trial_of(const Trace& trace) {
               {},
               {}};
   for (const StepRecord& record : trace.records) trial.states.push_back(record.from.front());
+  if (!trace.records.empty()) trial.elapsed = trace.records.back().ended - trace.began;
   if (trace.failure) trial.signature = trace.failure->signature;
   return trial;
 }
@@ -62,8 +63,9 @@ std::optional<Signature> signature_named(const Model& model, FaultKind kind, con
   return trigger_name(model, signature) == trigger ? std::optional(signature) : std::nullopt;
 }
 
-int times_to_replay(int reproduced, int tries) {
-  if (reproduced == tries) return 8;
+int times_to_replay(const Steps& steps, int reproduced, int tries) {
+  // A race that was always won in one run may be won less often under another load.
+  if (reproduced == tries) return depends_on_timing(steps) ? 50 : 8;
   return reproduced == 0 ? 100 : std::clamp(8 * tries / reproduced, 50, 300);
 }
 
@@ -168,6 +170,7 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
   const bool disrupts = (failed.suspicion && failed.suspicion->target_died) ||
                         std::ranges::count(original.steps, Interrupt::restart, &Step::interrupt) > 0;
   options.visibility = abilities_of(executor_.config()).visibility;
+  options.clock_speed = executor_.config().clock.advance.empty() ? executor_.config().clock.speed : 0;
   options.width = disrupts ? 1 : width();
 
   std::vector<Trace> failures;

@@ -56,6 +56,6 @@ class Replayer {
 };
 
 // How often to try a saved finding before it counts as mended.
-int times_to_replay(int reproduced, int tries);
+int times_to_replay(const Steps& steps, int reproduced, int tries);
 
 }  // namespace misstep

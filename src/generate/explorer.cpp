@@ -32,7 +32,7 @@ std::optional<Step> Explorer::next(const Situation& situation) {
     shadows_.clear();
   }
   if (ahead_.empty() || !may_take(node(), *ahead_.back())) {
-    if (steps_ >= std::min(most_steps_, territory_.experience.longest_useful_sequence())) return std::nullopt;
+    if (should_make_way()) return std::nullopt;
     ahead_ = choose();
     std::ranges::reverse(ahead_);
   }
@@ -52,6 +52,14 @@ std::optional<Step> Explorer::next(const Situation& situation) {
     step.calls.front() = territory_.dice.with_random_arguments(territory_.model, edge.call);
   }
   return step;
+}
+
+// Probes start only between sequences. Of several side by side, the one that has least to lose ends first.
+bool Explorer::should_make_way() const {
+  if (steps_ >= std::min(most_steps_, territory_.experience.longest_useful_sequence())) return true;
+  const double owed =
+      std::max(territory_.steps_owed_to(Step::Kind::race), territory_.steps_owed_to(Step::Kind::interrupt));
+  return steps_ >= 10 && owed > static_cast<double>(steps_);
 }
 
 bool Explorer::declined(const Step& step) {

@@ -14,12 +14,13 @@ class Explorer final : public Walker {
   bool declined(const Step& step) override;
 
  private:
+  bool should_make_way() const;
   Path choose();
   const Edge* random_edge();
 
   Footprints footprints_;
   Shadows shadows_;
-  std::size_t most_steps_;  // probes start only between sequences, so none may take up much of the run
+  std::size_t most_steps_;  // no one sequence may take up much of the run
   Path ahead_;              // the next edge is last
   std::size_t steps_ = 0;
   std::size_t wandering_ = 0;  // steps still to be taken at random

@@ -7,19 +7,6 @@
 #include "probe.hpp"
 
 namespace misstep {
-namespace {
-
-// Plain steps find most faults for the fewest requests, so races and interrupts start with a trickle, and get
-// their full share once every cell could have been tried several times.
-double steps_allowed(const Territory& territory, double weight) {
-  const double head_start = prior::plain_passes * static_cast<double>(territory.layout.items().size());
-  const double steps = territory.explored_steps;
-  const double share = 0.01 * std::max(0.0, steps - 100) + 0.2 * std::max(0.0, steps - head_start);
-  return weight *
-         (weight > 1 ? std::max(share, 0.2 * steps + 10) : share);  // who asks for more gets it at once
-}
-
-}  // namespace
 
 Territory::Territory(const Model& its_model, Abilities its_abilities, std::uint64_t seed)
     : model(its_model),
@@ -36,6 +23,21 @@ std::shared_ptr<StateSpace> Territory::current_space() {
   return space;
 }
 
+// Plain steps find most faults for the fewest requests, so races and interrupts start with a trickle, and get
+// their full share once every cell could have been tried several times.
+double Territory::steps_owed_to(Step::Kind kind) const {
+  if (kind == Step::Kind::wait) {  // these start first, since they take time and hardly any requests
+    const auto timers = static_cast<double>(model.timers.size());
+    return timers > 0 ? abilities.mix.wait * (0.4 * explored_steps + 10 * timers) - waits.steps : 0;
+  }
+  const double weight = kind == Step::Kind::race ? abilities.mix.race : abilities.mix.interrupt;
+  const double head_start = prior::plain_passes * static_cast<double>(layout.items().size());
+  double share =
+      0.01 * std::max(0.0, explored_steps - 100) + 0.2 * std::max(0.0, explored_steps - head_start);
+  if (weight > 1) share = std::max(share, 0.2 * explored_steps + 10);  // who asks for more gets it at once
+  return kind == Step::Kind::race ? weight * share - races.steps : 0.6 * weight * share - interrupts.steps;
+}
+
 Search::Search(const Model& model, Abilities abilities, std::uint64_t seed)
     : territory_(std::make_unique<Territory>(model, std::move(abilities), seed)) {}
 
@@ -43,22 +45,18 @@ Search::~Search() = default;
 
 std::unique_ptr<StepSource> Search::next_sequence(Duration time_left) {
   Territory& territory = *territory_;
-  const Mix& mix = territory.abilities.mix;
   struct Kind {
+    Step::Kind of_step;
     Rounds& rounds;
-    double steps_allowed;
     std::unique_ptr<Probe> (*make)(Territory&, Duration);
   };
-  // Waits start first, since they take time and hardly any requests.
-  const double timers = static_cast<double>(territory.model.timers.size());
-  std::array<Kind, 3> kinds{{
-      {territory.waits, timers > 0 ? mix.wait * (0.4 * territory.explored_steps + 10 * timers) : 0,
-       make_timer_probe},
-      {territory.races, steps_allowed(territory, mix.race), make_race_probe},
-      {territory.interrupts, 0.6 * steps_allowed(territory, mix.interrupt), make_interrupt_probe},
+  const std::array<Kind, 3> kinds{{
+      {Step::Kind::wait, territory.waits, make_timer_probe},
+      {Step::Kind::race, territory.races, make_race_probe},
+      {Step::Kind::interrupt, territory.interrupts, make_interrupt_probe},
   }};
   for (const Kind& kind : kinds) {
-    if (kind.rounds.steps >= kind.steps_allowed) continue;
+    if (territory.steps_owed_to(kind.of_step) <= 0) continue;
     std::unique_ptr<Probe> probe = kind.make(territory, time_left);
     // A search that finds no target is not made again for a while.
     kind.rounds.steps += probe->has_target() ? 1 + territory.abilities.sequence_cost : 200;

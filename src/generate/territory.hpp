@@ -27,6 +27,9 @@ struct Territory {
   bool is_overgrown(const StateSpace& grown) const { return grown.size() > 2 * most_nodes_searched(model); }
   std::shared_ptr<StateSpace> current_space();
 
+  // How far the probes of this kind lag behind their share of the steps.
+  double steps_owed_to(Step::Kind kind) const;
+
   const Model& model;
   Abilities abilities;
   Dice dice;

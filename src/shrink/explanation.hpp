@@ -42,6 +42,8 @@ struct Explanation {
   std::uint32_t times = 0;
   std::vector<ItemId> items;
   StateId state{};
+
+  bool is_cell_alone() const { return kind == Kind::count && times == 0; }
 };
 
 // Runs explanations over routes and through the model.

@@ -82,7 +82,7 @@ bool Gate::is_same_fault(const Trial& trial, bool predicted) const {
   // A race that shrinks to a known finding was that finding; plain steps that do have wandered into it.
   if (began_plain_ && std::ranges::count(options_.other_findings, signature) > 0) return false;
   if (predicted) return options_.visibility.delayed || signature.kind == best_.signature.kind;
-  return loose_ && (!signature.event || involved_.contains(*signature.event));
+  return (loose_ || !is_plain(trial.steps)) && (!signature.event || involved_.contains(*signature.event));
 }
 
 // A run also shows that each of its beginnings passes.

@@ -23,7 +23,7 @@ class Gate {
   const std::vector<Trial>& trials() const { return trials_; }
   bool is_spent() const;
   // Whether other failures than the original's own cell and kind may be the same fault.
-  bool is_loose() const { return loose_; }
+  bool is_loose() const { return loose_ || !is_plain(best_.steps); }
 
   // Whether it is simpler than the best, and not known to pass.
   bool is_worth_trying(const Steps& candidate) const;

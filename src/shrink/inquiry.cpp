@@ -97,7 +97,9 @@ std::vector<Steps> Inquiry::splitting_candidates() {
 }
 
 std::vector<Steps> Inquiry::next_candidates() {
-  constexpr double negligible = 0.005;
+  // Most faults are one wrong cell, and once that has been borne out they should cost nothing more.
+  const double negligible =
+      !suspects_.empty() && suspects_.front().explanation.is_cell_alone() ? 0.05 : 0.005;
   constexpr std::size_t most_scored = 80;
   double total = 0;
   double improving = 0;

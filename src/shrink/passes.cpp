@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include <rapidcheck.h>
 
@@ -74,6 +75,28 @@ Candidates go_straight_there(const Subject& subject) {
     add_cut(subject, 0, index, candidates);
   }
   std::ranges::stable_sort(candidates, {}, &Steps::size);
+  return candidates;
+}
+
+// Steps that change nothing may have done no more than pass the time.
+Candidates wait_instead(const Subject& subject) {
+  if (subject.elapsed == Duration::zero() || (subject.explained && subject.navigator.model().timers.empty()))
+    return {};
+  std::size_t from = 0;
+  std::size_t longest = 0;
+  for (std::size_t index = 0, run = 0; index < subject.steps.size(); ++index) {
+    const bool idles = subject.steps[index].kind == Step::Kind::call &&
+                       subject.route[index].edge.to == subject.route[index].from;
+    run = idles ? run + 1 : 0;
+    if (run > longest) std::tie(from, longest) = std::pair(index + 1 - run, run);
+  }
+  if (longest < 2) return {};
+  Candidates candidates;
+  for (const int times : {2, 8}) {
+    const Steps wait{Step::wait(rounded_up(subject.elapsed * times))};
+    candidates.push_back(spliced(subject.steps, from, from + longest, wait));
+    candidates.push_back(spliced(subject.steps, from, from + longest - 1, wait));
+  }
   return candidates;
 }
 

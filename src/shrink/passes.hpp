@@ -16,6 +16,7 @@ struct Subject {
   bool loose;  // a failure in another cell may be the same fault
   // An explanation fits and says that nothing is shorter, so only the likeliest doubts are worth requests.
   bool explained;
+  Duration elapsed;  // what the steps took, in the model's time
 };
 
 using Candidates = std::vector<Steps>;
@@ -25,6 +26,7 @@ using Candidates = std::vector<Steps>;
 Candidates with_longer_waits(Candidates candidates, FaultKind kind);
 
 Candidates go_straight_there(const Subject& subject);
+Candidates wait_instead(const Subject& subject);
 Candidates make_steps_plain(const Subject& subject);
 Candidates cut_stretches(const Subject& subject);
 Candidates cut_cycles(const Subject& subject);

@@ -9,12 +9,6 @@
 namespace misstep {
 namespace {
 
-bool depends_on_timing(const Steps& steps) {
-  return std::ranges::any_of(steps, [](const Step& step) {
-    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
-  });
-}
-
 class Shrinker {
  public:
   Shrinker(const Model& model, Trial original, Replay replay, ShrinkOptions options)
@@ -60,7 +54,7 @@ class Shrinker {
   int runs_to_confirm() {
     constexpr double far_fetched = 0.005;
     if (gate_.best().signature.kind == FaultKind::no_reply) return 6;
-    if (depends_on_timing(gate_.best().steps)) return 8;
+    if (depends_on_timing(gate_.best().steps)) return 16;
     // Where no likely explanation fits what was seen, chance may be the explanation.
     const Explanation* verdict = inquiry_.verdict();
     if (verdict == nullptr || verdict->weight < far_fetched) return 5;
@@ -69,16 +63,20 @@ class Shrinker {
 
   Task<> improve() {
     using Pass = Candidates (*)(const Subject&);
-    static constexpr std::array<Pass, 7> passes{go_straight_there, make_steps_plain, cut_stretches,
-                                                cut_cycles,        move_steps_up,    simplify_settings,
-                                                lower_arguments};
+    static constexpr std::array<Pass, 8> passes{go_straight_there, wait_instead,   make_steps_plain,
+                                                cut_stretches,     cut_cycles,     move_steps_up,
+                                                simplify_settings, lower_arguments};
     for (bool improved = true; improved && !gate_.is_spent();) {
       const bool explains = is_plain(gate_.best().steps) && gate_.repeats() <= 3;
       if (explains) co_await inquiry_.run();
       const Steps steps = gate_.best().steps;
       const Route route = navigator_.route_of(steps, gate_.best().states);
-      const Subject subject{navigator_, steps, route, gate_.is_loose(),
-                            explains && inquiry_.verdict() != nullptr};
+      const Subject subject{navigator_,
+                            steps,
+                            route,
+                            gate_.is_loose(),
+                            explains && inquiry_.verdict() != nullptr,
+                            scaled(gate_.best().elapsed, options_.clock_speed)};
       improved = false;
       for (const Pass pass : passes) {
         if (improved) break;

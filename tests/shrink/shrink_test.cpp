@@ -29,9 +29,11 @@ Task<Trial> trial_on(const Model& model, const Strikes& strikes, const Steps& st
     trial.steps.push_back(step);
     trial.states.push_back(state);
     history.push_back(model.states[state].name + "/" + describe(model, step));
+    trial.elapsed += step.calls.empty() ? step.delay : std::chrono::milliseconds(10);
     if (strikes(history)) {
       trial.result = Trial::Result::failed;
-      trial.signature = {FaultKind::error, state, step.calls.front().event};
+      trial.signature = {FaultKind::error, state};
+      if (!step.calls.empty()) trial.signature.event = step.calls.front().event;
       break;
     }
     for (const Call& call : step.calls) now = successors(model, now, call).front().next;
@@ -54,7 +56,8 @@ Shrinking shrunk_from(const std::string& model_yaml, const std::string& steps, c
     return trial_on(model, strikes, candidate);
   };
   const Shrunk result =
-      loop.run(shrink(model, original, replay, {.visibility = written::visibility(model, true), .width = 1}));
+      loop.run(shrink(model, original, replay,
+                      {.visibility = written::visibility(model, true), .clock_speed = 1, .width = 1}));
   return {to_yaml_line(steps_value(model, result.steps)), result.reproduced, result.tries, runs};
 }
 
@@ -120,6 +123,18 @@ TEST_CASE("arguments are lowered to where the fault begins") {
   };
   CHECK(shrunk_from(wallet, "[{event: spend, args: {amount: 98}}]", from_77).steps ==
         "[{event: spend, args: {amount: 77}}]");
+}
+
+TEST_CASE("steps that only passed the time become a wait") {
+  const auto strikes = [](const std::vector<std::string>& history) {
+    return history.back().starts_with("cancelled/wait") ||
+           std::ranges::count(history, "cancelled/submit") == 12;
+  };
+  const Shrinking result = shrunk_from(
+      "states: {draft: {submit: running}, running: {cancel: cancelled, after 100ms: done}, cancelled: {}, "
+      "done: {}}",
+      "[submit, cancel, {repeat: [submit], times: 12}]", strikes);
+  CHECK_THAT(result.steps, Catch::Matches(R"(\[submit, cancel, \{wait: \d+ms\}\])"));
 }
 
 TEST_CASE("a race is made plain where the overlap plays no part") {

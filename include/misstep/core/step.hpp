@@ -44,6 +44,12 @@ struct Step {
 // Loops are written out; only files and reports fold them into `repeat`.
 using Steps = std::vector<Step>;
 
+inline bool depends_on_timing(const Steps& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
+  });
+}
+
 // With no race, interrupt or wait.
 inline bool is_plain(const Steps& steps) {
   return std::ranges::all_of(steps, [](const Step& step) { return step.kind == Step::Kind::call; });

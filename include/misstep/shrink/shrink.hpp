@@ -19,12 +19,14 @@ struct Trial {
   Steps steps;                  // as far as they were run: the last one failed
   std::vector<StateId> states;  // before each step, of its entity
   Signature signature;
+  Duration elapsed{};  // in real time
 };
 
 using Replay = std::function<Task<Trial>(const Steps&)>;
 
 struct ShrinkOptions {
   Visibility visibility;
+  double clock_speed = 0;             // of the target's timers; 0 where they follow a test clock
   std::size_t width = 1;              // runs side by side
   std::size_t most_steps = 30'000;    // over all runs
   std::function<bool()> out_of_time;  // from then on, the best so far is only confirmed
