@@ -141,6 +141,19 @@ Task<bool> Gate::try_candidates(const std::vector<Steps>& candidates, bool predi
   co_return best_.steps != before;
 }
 
+Task<> Gate::prefer(const std::vector<Steps>& candidates) {
+  for (const Steps& candidate : candidates) {
+    const std::vector<const Steps*> batch(std::min<std::size_t>(2, options_.width), &candidate);
+    for (std::size_t runs = 0; runs < 2 && !is_spent(); runs += batch.size())
+      co_await run_side_by_side(batch, false);
+    const Tally tally = tally_of(candidate);
+    if (tally.failures < 2 || tally.failures < tally.runs) continue;
+    const Trial& trial = *std::ranges::find(trials_ | std::views::reverse, candidate, &Trial::steps);
+    if (complexity_of(trial.steps) == complexity_of(best_.steps)) best_ = trial;
+    break;
+  }
+}
+
 Task<Gate::Tally> Gate::measure(int runs) {
   constexpr int most_fruitless_rounds = 2;
   for (int fruitless = 0; fruitless < most_fruitless_rounds;) {

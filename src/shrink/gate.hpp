@@ -31,6 +31,9 @@ class Gate {
   // `predict` that they fail in another cell.
   Task<bool> try_candidates(const std::vector<Steps>& candidates, bool predicted = false);
 
+  // Makes the first of these the best that fails at its last step twice in two runs, though it is no simpler.
+  Task<> prefer(const std::vector<Steps>& candidates);
+
   // Runs the best until it has been run this often in all.
   Task<Tally> measure(int runs);
   // How often a candidate must pass before it is taken to pass.

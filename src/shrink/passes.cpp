@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 #include <rapidcheck.h>
 
@@ -53,6 +52,23 @@ Candidates with_longer_waits(Candidates candidates, FaultKind kind) {
   return all;
 }
 
+Candidates with_safer_waits(const Steps& steps, FaultKind kind) {
+  auto waits = steps | std::views::filter([](const Step& step) { return step.kind == Step::Kind::wait; }) |
+               std::views::transform(&Step::delay);
+  const auto count = std::ranges::distance(waits);
+  const bool is_early = kind == FaultKind::timer_early;
+  if (count == 0 || (count == 1 && is_early)) return {};
+  // An event between two waits tells most where it comes half-way.
+  const Duration total = std::accumulate(waits.begin(), waits.end(), Duration::zero());
+  const Duration each =
+      rounded_up(is_early ? scaled(std::ranges::max(waits), 0.85) : scaled(total / count, 1.2));
+  Steps even = steps;
+  for (Step& step : even) {
+    if (step.kind == Step::Kind::wait) step.delay = each;
+  }
+  return {even};
+}
+
 // To the failing step, or to a race, interrupt or wait, by a shortest way and with arguments chosen afresh.
 Candidates go_straight_there(const Subject& subject) {
   constexpr std::size_t most_ways = 8;
@@ -78,24 +94,30 @@ Candidates go_straight_there(const Subject& subject) {
   return candidates;
 }
 
-// Steps that change nothing may have done no more than pass the time.
+// Steps that change nothing, and the pause after an interrupt, may have done no more than pass the time.
 Candidates wait_instead(const Subject& subject) {
-  if (subject.elapsed == Duration::zero() || (subject.explained && subject.navigator.model().timers.empty()))
-    return {};
-  std::size_t from = 0;
-  std::size_t longest = 0;
-  for (std::size_t index = 0, run = 0; index < subject.steps.size(); ++index) {
-    const bool idles = subject.steps[index].kind == Step::Kind::call &&
-                       subject.route[index].edge.to == subject.route[index].from;
-    run = idles ? run + 1 : 0;
-    if (run > longest) std::tie(from, longest) = std::pair(index + 1 - run, run);
+  const auto may_have_fired = [&](const Timer& timer) {
+    return timer.kind == Timer::Kind::within || timer.unit <= 4 * subject.elapsed;
+  };
+  // The system may also have a timer that the model lacks, which is worth a short wait to rule out.
+  const bool is_mysterious =
+      !subject.explained && is_plain(subject.steps) && subject.elapsed < std::chrono::seconds(1);
+  if (subject.elapsed == Duration::zero()) return {};
+  if (!is_mysterious && std::ranges::none_of(subject.navigator.model().timers, may_have_fired)) return {};
+  Steps moves;
+  for (std::size_t index = 0; index + 1 < subject.steps.size(); ++index) {
+    const Step& step = subject.steps[index];
+    if (step.kind == Step::Kind::wait) return {};
+    if (subject.route[index].edge.to == subject.route[index].from) continue;
+    moves.push_back(step.kind == Step::Kind::interrupt ? Step::of(step.calls.front()) : step);
   }
-  if (longest < 2) return {};
   Candidates candidates;
   for (const int times : {2, 8}) {
     const Steps wait{Step::wait(rounded_up(subject.elapsed * times))};
-    candidates.push_back(spliced(subject.steps, from, from + longest, wait));
-    candidates.push_back(spliced(subject.steps, from, from + longest - 1, wait));
+    Steps waiting = spliced(moves, moves.size(), moves.size(), wait);
+    candidates.push_back(waiting);
+    waiting.push_back(subject.steps.back());
+    candidates.push_back(std::move(waiting));
   }
   return candidates;
 }

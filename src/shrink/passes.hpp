@@ -25,6 +25,10 @@ using Candidates = std::vector<Steps>;
 // by one whose last wait is longer; for a late timer that one comes first, since it also replays more surely.
 Candidates with_longer_waits(Candidates candidates, FaultKind kind);
 
+// The same steps with waits that end further from the deadlines, so that they fail on a faster or slower day
+// too.
+Candidates with_safer_waits(const Steps& steps, FaultKind kind);
+
 Candidates go_straight_there(const Subject& subject);
 Candidates wait_instead(const Subject& subject);
 Candidates make_steps_plain(const Subject& subject);

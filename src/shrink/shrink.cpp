@@ -23,8 +23,13 @@ class Shrinker {
     constexpr double chance_to_miss = 0.01;
     if (depends_on_timing(gate_.best().steps)) gate_.set_repeats(3);
     Gate::Tally tally;
+    bool has_tried_safer_waits = false;
     while (true) {
       co_await improve();
+      if (options_.clock_speed > 0 && !std::exchange(has_tried_safer_waits, true)) {
+        const Candidates safer = with_safer_waits(gate_.best().steps, gate_.best().signature.kind);
+        co_await gate_.prefer(safer);
+      }
       const Steps improved = gate_.best().steps;
       tally = co_await gate_.measure(runs_to_confirm());
       if (tally.failures == tally.runs && gate_.best().steps == improved) break;

@@ -113,7 +113,8 @@ restart: {command: [sh, restart.sh], timeout: 30s}
         self.assertIn(steps, [["restart(set)"], ["set", "restart(set)"], ["set", "restart(delete)"]])
 
     def test_a_restart_loses_nothing_that_is_on_disk(self):
-        self.assertEqual(self.fuzz_with_restarts("--appendonly yes", "--max-requests", 2500, exits=0), [])
+        flags = ("--max-requests", 1500, "--rate", 1000, "--mix", "interrupt=5")  # or all is over before a third interrupt
+        self.assertEqual(self.fuzz_with_restarts("--appendonly yes", *flags, exits=0), [])
         self.assertGreater(len((self.folder / "starts").read_text().split()), 1)
 
 
