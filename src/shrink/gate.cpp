@@ -148,8 +148,7 @@ Task<> Gate::prefer(const std::vector<Steps>& candidates) {
       co_await run_side_by_side(batch, false);
     const Tally tally = tally_of(candidate);
     if (tally.failures < 2 || tally.failures < tally.runs) continue;
-    const Trial& trial = *std::ranges::find(trials_ | std::views::reverse, candidate, &Trial::steps);
-    if (complexity_of(trial.steps) == complexity_of(best_.steps)) best_ = trial;
+    best_ = *std::ranges::find(trials_ | std::views::reverse, candidate, &Trial::steps);
     break;
   }
 }

@@ -105,7 +105,7 @@ Candidates wait_instead(const Subject& subject) {
   if (subject.elapsed == Duration::zero()) return {};
   if (!is_mysterious && std::ranges::none_of(subject.navigator.model().timers, may_have_fired)) return {};
   Steps moves;
-  for (std::size_t index = 0; index + 1 < subject.steps.size(); ++index) {
+  for (std::size_t index = 0; index < subject.steps.size(); ++index) {
     const Step& step = subject.steps[index];
     if (step.kind == Step::Kind::wait) return {};
     if (subject.route[index].edge.to == subject.route[index].from) continue;
@@ -116,6 +116,9 @@ Candidates wait_instead(const Subject& subject) {
     const Steps wait{Step::wait(rounded_up(subject.elapsed * times))};
     Steps waiting = spliced(moves, moves.size(), moves.size(), wait);
     candidates.push_back(waiting);
+    // The last step may be needed to show what the wait did.
+    const bool last_moves = subject.route.back().edge.to != subject.route.back().from;
+    if (last_moves) waiting.erase(waiting.end() - 2);
     waiting.push_back(subject.steps.back());
     candidates.push_back(std::move(waiting));
   }

@@ -33,6 +33,10 @@ class Shrinker {
       const Steps improved = gate_.best().steps;
       tally = co_await gate_.measure(runs_to_confirm());
       if (tally.failures == tally.runs && gate_.best().steps == improved) break;
+      if (co_await has_found_a_surer_wait()) {
+        tally = co_await gate_.measure(runs_to_confirm());
+        break;
+      }
       tally = co_await gate_.measure(runs_for_a_rate);
       // A narrow race may be won once in a hundred tries, and is worth some patience.
       while (tally.failures < 3 && depends_on_timing(gate_.best().steps) && tally.runs < most_repeats) {
@@ -64,6 +68,18 @@ class Shrinker {
     const Explanation* verdict = inquiry_.verdict();
     if (verdict == nullptr || verdict->weight < far_fetched) return 5;
     return 1 + static_cast<int>(std::min<std::size_t>(options_.width, 4));
+  }
+
+  // Steps that fail only when they happen to be slow are better told with a wait, though that is no simpler.
+  Task<bool> has_found_a_surer_wait() {
+    const Steps steps = gate_.best().steps;
+    if (navigator_.model().timers.empty()) co_return false;
+    const Route route = navigator_.route_of(steps, gate_.best().states);
+    const Subject subject{navigator_, steps, route,
+                          true,       true,  scaled(gate_.best().elapsed, options_.clock_speed)};
+    const Candidates waiting = wait_instead(subject);
+    co_await gate_.prefer(waiting);
+    co_return gate_.best().steps != steps;
   }
 
   Task<> improve() {
