@@ -59,6 +59,7 @@ class LStar {
     std::map<std::vector<Outputs>, StateId> states;
     const auto state_of = [&](const Word& way) {
       std::vector<Outputs> row;
+      row.reserve(columns_.size());
       for (const Word& column : columns_) row.push_back(ask(way, column));
       const auto [entry, is_new] =
           states.try_emplace(std::move(row), static_cast<StateId>(table.rows.size()));

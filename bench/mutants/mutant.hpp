@@ -50,7 +50,7 @@ struct Mutant {
 
 struct FaultKindMaker {
   std::string name;
-  bool held_out;  // never used to set the search's priors
+  bool held_out;  // the search's priors are not fitted to it
   std::function<Fault(const StateTable&, Random&)> make;
 };
 

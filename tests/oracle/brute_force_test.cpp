@@ -147,7 +147,7 @@ TEST_CASE("on small histories the verdict is that of trying every order") {
     const RandomTable table(dice, false);
     const Model model = written::model(table.yaml());
     RC_LOG() << table.yaml() << '\n';
-    for (int histories = 0; histories < 20; ++histories) {
+    for ([[maybe_unused]] const int number : std::views::iota(0, 20)) {
       Oracle oracle(model, {}, Instant(), Instant());
       Forger forger(dice, table, model);
       std::vector<Operation> history;

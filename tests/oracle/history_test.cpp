@@ -44,6 +44,7 @@ class Recording {
   // "consistent", another verdict, or the kind of the divergence.
   std::string overlap(const std::vector<Line>& lines) {
     std::vector<Operation> operations;
+    operations.reserve(lines.size());
     for (const Line& line : lines) operations.push_back(operation_of(line));
     const Verdict verdict = oracle_.judge(operations);
     if (verdict == Verdict::consistent) return "consistent";

@@ -109,6 +109,7 @@ inline std::optional<Response> answer_if(bool condition, Response response) {
 // "accepted-invalid [pay, pay]", one for each finding.
 inline std::vector<std::string> findings_of(const Result& result) {
   std::vector<std::string> lines;
+  lines.reserve(result.findings.size());
   for (const Finding& finding : result.findings)
     lines.push_back(std::string(to_text(finding.kind)) + " " + to_yaml_line(finding.steps));
   return lines;
