@@ -35,8 +35,7 @@ void measure(bool held_out, std::uint64_t first_seed, std::uint64_t seeds) {
   Totals all;
   std::map<std::string, Totals> by_shape;
   fmt::print("{:<26}{:>6}{:>7}{:>10}{:>9}{:>11}\n", "", "runs", "found", "shortest", "to find", "to report");
-  for (const FaultKindMaker& kind : fault_kinds()) {
-    if (kind.held_out != held_out) continue;
+  for (const FaultKindMaker& kind : held_out ? held_out_kinds() : tuning_kinds()) {
     Totals of_kind;
     for (const std::string& shape : shapes()) {
       for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {

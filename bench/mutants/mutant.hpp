@@ -50,12 +50,13 @@ struct Mutant {
 
 struct FaultKindMaker {
   std::string name;
-  bool held_out;  // the search's priors are not fitted to it
   std::function<Fault(const StateTable&, Random&)> make;
 };
 
 const std::vector<std::string>& shapes();
-const std::vector<FaultKindMaker>& fault_kinds();
+// The search and the shrinker are fitted to the first, and must never be to the second.
+std::vector<FaultKindMaker> tuning_kinds();
+std::vector<FaultKindMaker> held_out_kinds();
 StateTable make_table(const std::string& shape, Random& random);
 
 // A placement of the fault that some sequence can show.

@@ -26,8 +26,7 @@ using boost::asio::ip::tcp;
 
 // Seeds in a row go through every pair of a kind and a shape, and hide the state in a quarter of the pairs.
 Mutant mutant_of(std::uint64_t seed) {
-  std::vector<FaultKindMaker> kinds;
-  std::ranges::copy_if(fault_kinds(), std::back_inserter(kinds), &FaultKindMaker::held_out);
+  const std::vector<FaultKindMaker> kinds = held_out_kinds();
   const std::size_t shape = seed % shapes().size();
   const std::size_t kind = seed / shapes().size() % kinds.size();
   return make_mutant(shapes()[shape], kinds[kind], (shape + kind) % 4 == 0, seed);
