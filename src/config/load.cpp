@@ -51,7 +51,7 @@ void read_its_model(ConfigReading& reading) {
 
 EventBinding read_binding(ConfigReading& reading, RequestReader& requests, const YamlNode& node,
                           std::span<const EventId> events) {
-  EventBinding binding{requests.read(node, Stage::event, events)};
+  EventBinding binding{requests.read(node, Role::event, events)};
   for (const YamlNode& request : node.one_or_many()) {
     if (const auto* race = given(request, "race"))
       binding.race = expect_boolean(*race, reading.diagnostics) != false;
@@ -111,10 +111,10 @@ void read_events(ConfigReading& reading, RequestReader& requests) {
 }
 
 void read_greeting(ConfigReading& reading, RequestReader& requests) {
-  const YamlNode* node = node_of(reading.top, Stage::greeting);
+  const YamlNode* node = node_of(reading.top, Role::greeting);
   if (node == nullptr || (!node->is_map() && expect_boolean(*node, reading.diagnostics) != true)) return;
   const YamlNode plain{.kind = YamlNode::Kind::map, .location = node->location};
-  reading.config.greeting = requests.read(node->is_map() ? *node : plain, Stage::greeting).front();
+  reading.config.greeting = requests.read(node->is_map() ? *node : plain, Role::greeting).front();
 }
 
 void read_limits(ConfigReading& reading, const YamlNode& limits) {
@@ -132,35 +132,35 @@ void read_limits(ConfigReading& reading, const YamlNode& limits) {
   }
 }
 
-void expect_a_read(ConfigReading& reading, Stage stage, const char* example) {
-  const YamlNode* node = node_of(reading.top, stage);
+void expect_a_read(ConfigReading& reading, Role role, const char* example) {
+  const YamlNode* node = node_of(reading.top, role);
   const auto reads = [](const YamlNode& request) {
     const YamlNode* read = given(request, "read");
     return read != nullptr && !(read->is_map() && read->entries.empty());
   };
   if (node == nullptr || node->one_or_many().empty() || std::ranges::any_of(node->one_or_many(), reads))
     return;
-  reading.diagnostics.error(node->location, fmt::format("'{}' reads nothing from its reply", to_text(stage)),
+  reading.diagnostics.error(node->location, fmt::format("'{}' reads nothing from its reply", to_text(role)),
                             fmt::format("give it 'send' and a 'read' of its own, as in 'read: {}'", example));
 }
 
 void read_requests(ConfigReading& reading, const Availability& availability) {
   Config& config = reading.config;
   RequestReader requests(reading, availability);
-  const std::initializer_list<std::pair<Stage, Requests*>> stages{
-      {Stage::login, &config.login},     {Stage::connect, &config.connect},
-      {Stage::setup, &config.setup},     {Stage::create, &config.create},
-      {Stage::observe, &config.observe}, {Stage::advance, &config.clock.advance},
-      {Stage::cleanup, &config.cleanup}, {Stage::teardown, &config.teardown},
-      {Stage::restart, &config.restart}, {Stage::gauges, &config.gauges}};
-  for (const auto& [stage, into] : stages) {
-    if (const YamlNode* node = node_of(reading.top, stage)) *into = requests.read(*node, stage);
+  const std::initializer_list<std::pair<Role, Requests*>> roles{
+      {Role::login, &config.login},     {Role::connect, &config.connect},
+      {Role::setup, &config.setup},     {Role::create, &config.create},
+      {Role::observe, &config.observe}, {Role::advance, &config.clock.advance},
+      {Role::cleanup, &config.cleanup}, {Role::teardown, &config.teardown},
+      {Role::restart, &config.restart}, {Role::gauges, &config.gauges}};
+  for (const auto& [role, into] : roles) {
+    if (const YamlNode* node = node_of(reading.top, role)) *into = requests.read(*node, role);
   }
   read_events(reading, requests);
   if (config.endpoint.is_socket()) read_greeting(reading, requests);
-  expect_a_read(reading, Stage::observe, "{state: json.state}");
-  expect_a_read(reading, Stage::gauges, "{memory: json.memory}");
-  if (const YamlNode* gauges = node_of(reading.top, Stage::gauges)) {
+  expect_a_read(reading, Role::observe, "{state: json.state}");
+  expect_a_read(reading, Role::gauges, "{memory: json.memory}");
+  if (const YamlNode* gauges = node_of(reading.top, Role::gauges)) {
     for (const YamlNode& request : gauges->one_or_many()) {
       if (const YamlNode* limits = given(request, "limits")) read_limits(reading, *limits);
     }

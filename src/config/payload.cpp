@@ -75,15 +75,15 @@ void warn_of_open_line(ConfigReading& reading, const YamlNode& node, const Reque
 }
 
 // A field of a body. One that holds a password in a request that logs in is a secret.
-std::optional<Template> read_field(ConfigReading& reading, Stage stage, std::string_view key,
+std::optional<Template> read_field(ConfigReading& reading, Role role, std::string_view key,
                                    const YamlNode& node) {
   const std::optional<Template> text = reading.text(node);
-  return text && stage <= Stage::connect && is_named_like_a_secret(key) ? reading.hidden(key, *text) : text;
+  return text && role <= Role::connect && is_named_like_a_secret(key) ? reading.hidden(key, *text) : text;
 }
 
 class JsonFlattener {
  public:
-  JsonFlattener(ConfigReading& reading, Stage stage) : reading_(reading), stage_(stage) {}
+  JsonFlattener(ConfigReading& reading, Role role) : reading_(reading), role_(role) {}
 
   JsonTemplate flatten(const YamlNode& node) && {
     add_node({}, node);
@@ -111,7 +111,7 @@ class JsonFlattener {
 
   void add_scalar(std::string_view key, const YamlNode& node) {
     if (const Value value = node.value(); value.if_text() == nullptr) return add_literal(to_json(value));
-    const Template text = read_field(reading_, stage_, key, node).value_or(Template());
+    const Template text = read_field(reading_, role_, key, node).value_or(Template());
     if (const Expression* sole = text.sole_placeholder()) return add_placeholder(*sole, false);
     add_string(text);
   }
@@ -134,19 +134,19 @@ class JsonFlattener {
   }
 
   ConfigReading& reading_;
-  Stage stage_;
+  Role role_;
   JsonTemplate json_{{{}}};
 };
 
-JsonTemplate read_json(ConfigReading& reading, Stage stage, const YamlNode& node) {
+JsonTemplate read_json(ConfigReading& reading, Role role, const YamlNode& node) {
   if (node.text.starts_with("{\"")) {
     reading.diagnostics.warning(node.location, "this is sent as one JSON string",
                                 "take away the outer quotes to send an object");
   }
-  return JsonFlattener(reading, stage).flatten(node);
+  return JsonFlattener(reading, role).flatten(node);
 }
 
-NamedTemplates read_form(ConfigReading& reading, Stage stage, const YamlNode& node) {
+NamedTemplates read_form(ConfigReading& reading, Role role, const YamlNode& node) {
   NamedTemplates fields;
   if (const auto whole = node.text.starts_with("{{") ? reading.text(node) : std::nullopt;
       whole && whole->sole_placeholder()) {
@@ -156,7 +156,7 @@ NamedTemplates read_form(ConfigReading& reading, Stage stage, const YamlNode& no
   for (const YamlEntry& entry : node.entries) {
     if (entry.key.empty()) reading.diagnostics.error(entry.location, "a field needs a name");
     for (const YamlNode& value : entry.node.one_or_many()) {
-      if (auto text = read_field(reading, stage, entry.key, value))
+      if (auto text = read_field(reading, role, entry.key, value))
         fields.emplace_back(entry.key, std::move(*text));
     }
   }
@@ -208,8 +208,8 @@ HeaderEdits read_headers(ConfigReading& reading, const YamlNode& node) {
 void read_payload(ConfigReading& reading, const RequestPlace& place, RequestSpec& spec) {
   const YamlNode& node = *place.node;
   if (const YamlNode* command = given(node, "command")) return read_command(reading, *command, spec);
-  if (const YamlNode* json = given(node, "json")) spec.json = read_json(reading, place.stage, *json);
-  if (const YamlNode* form = given(node, "form")) spec.form = read_form(reading, place.stage, *form);
+  if (const YamlNode* json = given(node, "json")) spec.json = read_json(reading, place.role, *json);
+  if (const YamlNode* form = given(node, "form")) spec.form = read_form(reading, place.role, *form);
   if (const YamlNode* body = given(node, "body")) spec.body = reading.text(*body);
   if (const YamlNode* hex = given(node, "hex")) spec.hex = read_hex(reading, *hex);
 

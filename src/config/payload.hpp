@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stages.hpp"
+#include "availability.hpp"
 
 namespace misstep {
 

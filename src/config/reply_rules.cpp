@@ -10,14 +10,14 @@ namespace misstep {
 namespace {
 
 // Nothing for a name that the model does not have.
-std::optional<Read> subject_of(ConfigReading& reading, const YamlEntry& entry, Stage stage) {
+std::optional<Read> subject_of(ConfigReading& reading, const YamlEntry& entry, Role role) {
   Read read{.name = entry.key, .value = Expression::constant({})};
   const auto& variables = reading.config.model->variables;
-  if (stage == Stage::gauges) {
+  if (role == Role::gauges) {
     read.subject = Read::Subject::gauge;
   } else if (entry.key == "output") {
     read.subject = Read::Subject::output;
-    if (stage != Stage::event) reading.diagnostics.error(entry.location, "only an event has an output");
+    if (role != Role::event) reading.diagnostics.error(entry.location, "only an event has an output");
   } else if (const auto variable = std::ranges::find(variables, entry.key, &Variable::name);
              entry.key != "state" && variable != variables.end()) {
     read.subject = Read::Subject::variable;
@@ -36,7 +36,7 @@ std::optional<Read> subject_of(ConfigReading& reading, const YamlEntry& entry, S
 
 ReplyRules::ReplyRules(ConfigReading& reading)
     : reading_(reading), shared_telling_(overlaid(protocol_defaults(), reading.top)) {
-  if (const YamlNode* reads = given(reading.top, "read")) shared_reads_ = read_reads(*reads, Stage::event);
+  if (const YamlNode* reads = given(reading.top, "read")) shared_reads_ = read_reads(*reads, Role::event);
 }
 
 Expression ReplyRules::built_in(std::string_view text) {
@@ -73,17 +73,17 @@ Telling ReplyRules::overlaid(Telling telling, const YamlNode& node) {
 
 Telling ReplyRules::inherited_by(const RequestPlace& place, const RequestSpec& spec) {
   if (!spec.command.empty()) return {.accepted = built_in("status == 0")};
-  if (place.stage == Stage::greeting) return {};
+  if (place.role == Role::greeting) return {};
   Telling telling = shared_telling_;
-  if (place.stage == Stage::login) telling.expired.reset();  // a wrong password must not log in for ever
+  if (place.role == Role::login) telling.expired.reset();  // a wrong password must not log in for ever
   return telling;
 }
 
-std::vector<Read> ReplyRules::read_reads(const YamlNode& node, Stage stage) {
+std::vector<Read> ReplyRules::read_reads(const YamlNode& node, Role role) {
   std::vector<Read> reads;
   expect_map(node, "read", reading_.diagnostics);
   for (const YamlEntry& entry : node.entries) {
-    std::optional<Read> read = subject_of(reading_, entry, stage);
+    std::optional<Read> read = subject_of(reading_, entry, role);
     const bool typed = read && read->subject == Read::Subject::variable;
     const auto value = reading_.expression(
         entry.node, typed ? type_of(reading_.config.model->variables[read->variable].initial) : Type::any);
@@ -116,8 +116,8 @@ void ReplyRules::read(const RequestPlace& place, RequestSpec& spec) {
   if (const YamlNode* until = given(node, "until")) spec.until = reading_.expression(*until, Type::boolean);
   if (const YamlNode* keeps = given(node, "keep")) spec.keeps = read_keeps(*keeps);
   if (const YamlNode* reads = given(node, "read")) {
-    spec.reads = read_reads(*reads, place.stage);
-  } else if (place.stage == Stage::event && node.find("read") == nullptr && !spec.close && spec.replies > 0) {
+    spec.reads = read_reads(*reads, place.role);
+  } else if (place.role == Role::event && node.find("read") == nullptr && !spec.close && spec.replies > 0) {
     spec.reads = shared_reads_;
   }
   for (Read& read : spec.reads) read.number = reading_.config.read_count++;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stages.hpp"
+#include "availability.hpp"
 
 namespace misstep {
 
@@ -16,7 +16,7 @@ class ReplyRules {
   Telling inherited_by(const RequestPlace& place, const RequestSpec& spec);
   Expression built_in(std::string_view text);
   Telling overlaid(Telling telling, const YamlNode& node);
-  std::vector<Read> read_reads(const YamlNode& node, Stage stage);
+  std::vector<Read> read_reads(const YamlNode& node, Role role);
   std::vector<Keep> read_keeps(const YamlNode& node);
 
   ConfigReading& reading_;

@@ -21,13 +21,13 @@ std::string misfit(std::string_view key, const RequestPlace& place, const Config
   const Endpoint& endpoint = reading.config.endpoint;
   const bool sends = is_one_of(key, {"send", "json", "form", "body", "hex", "headers"});
   const bool for_sockets = is_one_of(key, {"frame", "replies", "close"});
-  if (is_one_of(key, {"race", "interrupt", "weight"}) && place.stage != Stage::event)
+  if (is_one_of(key, {"race", "interrupt", "weight"}) && place.role != Role::event)
     return "only an event has it";
-  if (key == "limits" && place.stage != Stage::gauges) return "only 'gauges' has it";
-  if (key == "read" && !is_one_of(to_text(place.stage), {"events", "observe", "create", "gauges"})) {
+  if (key == "limits" && place.role != Role::gauges) return "only 'gauges' has it";
+  if (key == "read" && !is_one_of(to_text(place.role), {"events", "observe", "create", "gauges"})) {
     return "this reply is not compared with the model; use 'keep', 'accepted' or 'until'";
   }
-  if (place.stage == Stage::greeting && (sends || key == "command"))
+  if (place.role == Role::greeting && (sends || key == "command"))
     return "a greeting is only read; use 'connect'";
   if (given(*place.node, "command") != nullptr)
     return sends || for_sockets ? "a 'command' sends nothing" : "";
@@ -166,7 +166,7 @@ RequestSpec RequestReader::read_one(const RequestPlace& place) {
     if (endpoint.folder.empty()) endpoint.folder = std::filesystem::absolute(folder_of(spec.location) / ".");
   } else if (endpoint.is_socket()) {
     const bool sends = !spec.send.text.empty() || spec.hex || spec.json || spec.body;
-    spec.awaits_push = !sends && !spec.close && spec.replies > 0 && place.stage != Stage::greeting;
+    spec.awaits_push = !sends && !spec.close && spec.replies > 0 && place.role != Role::greeting;
     endpoint.reads_pushed = endpoint.reads_pushed || spec.awaits_push;
     if ((spec.uses("status") && spec.frame.kind != Frame::Kind::smtp) || spec.uses("header")) {
       reading_.diagnostics.error(spec.location, "this socket's reply has no 'status' and no 'header'",
@@ -176,13 +176,13 @@ RequestSpec RequestReader::read_one(const RequestPlace& place) {
   return spec;
 }
 
-Requests RequestReader::read(const YamlNode& node, Stage stage, std::span<const EventId> events) {
+Requests RequestReader::read(const YamlNode& node, Role role, std::span<const EventId> events) {
   Requests requests;
-  for (const YamlNode& item : node.one_or_many()) requests.push_back(read_one({stage, &item, events}));
-  if (stage == Stage::event && requests.empty())
+  for (const YamlNode& item : node.one_or_many()) requests.push_back(read_one({role, &item, events}));
+  if (role == Role::event && requests.empty())
     reading_.diagnostics.error(node.location, "an event needs a request");
-  if (stage == Stage::event && !requests.empty() && reading_.config.endpoint.is_socket()) {
-    check_socket_telling({stage, &node.one_or_many().back(), events}, requests.back());
+  if (role == Role::event && !requests.empty() && reading_.config.endpoint.is_socket()) {
+    check_socket_telling({role, &node.one_or_many().back(), events}, requests.back());
   }
   return requests;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "availability.hpp"
 #include "payload.hpp"
 #include "reply_rules.hpp"
-#include "stages.hpp"
 
 namespace misstep {
 
@@ -11,7 +11,7 @@ class RequestReader {
   RequestReader(ConfigReading& reading, const Availability& availability);
 
   // A request, or a list of them.
-  Requests read(const YamlNode& node, Stage stage, std::span<const EventId> events = {});
+  Requests read(const YamlNode& node, Role role, std::span<const EventId> events = {});
 
  private:
   RequestSpec read_one(const RequestPlace& place);

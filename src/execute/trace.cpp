@@ -1,15 +1,9 @@
 #include "misstep/execute/trace.hpp"
 
-#include <array>
+#include <algorithm>
+#include <span>
 
 namespace misstep {
-
-std::string_view to_text(Role role) {
-  static constexpr std::array<std::string_view, 11> names{"login",   "connect",  "setup",   "create",
-                                                          "event",   "observe",  "advance", "restart",
-                                                          "cleanup", "teardown", "gauges"};
-  return names.at(static_cast<std::size_t>(role));
-}
 
 Steps Trace::steps(std::size_t count) const {
   Steps all;

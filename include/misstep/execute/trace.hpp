@@ -5,26 +5,11 @@
 #include <vector>
 
 #include "misstep/config/binding.hpp"
+#include "misstep/config/role.hpp"
 #include "misstep/model/failure.hpp"
 #include "misstep/oracle/operation.hpp"
 
 namespace misstep {
-
-enum class Role {
-  login,
-  connect,
-  setup,
-  create,
-  event,
-  observe,
-  advance,
-  restart,
-  cleanup,
-  teardown,
-  gauges
-};
-
-std::string_view to_text(Role role);
 
 // One request and its reply, with secrets still in them.
 struct Exchange {

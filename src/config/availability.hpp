@@ -2,34 +2,17 @@
 
 #include <vector>
 
+#include "misstep/config/role.hpp"
 #include "reading.hpp"
 
 // When each request of a config is sent, and so which names have a value by then.
 namespace misstep {
 
-// In the order in which they first run.
-enum class Stage {
-  login,
-  greeting,
-  connect,
-  setup,
-  create,
-  event,
-  observe,
-  advance,
-  cleanup,
-  teardown,
-  restart,
-  gauges
-};
-
-std::string_view to_text(Stage stage);
-
-// The request, or list of them, of any stage but `event`.
-const YamlNode* node_of(const YamlNode& top, Stage stage);
+// The request, or list of them, of any role but `event`.
+const YamlNode* node_of(const YamlNode& top, Role role);
 
 struct RequestPlace {
-  Stage stage = Stage::event;
+  Role role = Role::event;
   const YamlNode* node = nullptr;
   std::span<const EventId> events;  // the ones that the request serves
 };
@@ -48,7 +31,7 @@ class Availability {
     RequestPlace place;
   };
 
-  void add_keepers(Stage stage, const YamlNode& requests);
+  void add_keepers(Role role, const YamlNode& requests);
   std::optional<Diagnostic> lack(const Term& term, const RequestPlace& place) const;
   std::optional<Diagnostic> lack_of_name(const std::string& name, const RequestPlace& place) const;
 

@@ -1,27 +1,22 @@
-#include "stages.hpp"
+#include "availability.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
 namespace misstep {
 namespace {
 
-constexpr std::array<std::string_view, 12> stage_keys{"login",   "greeting", "connect", "setup",
-                                                      "create",  "events",   "observe", "advance",
-                                                      "cleanup", "teardown", "restart", "gauges"};
-
-bool recurs(Stage stage) {
-  return stage == Stage::event || stage == Stage::observe || stage == Stage::advance;
+bool recurs(Role role) {
+  return role == Role::event || role == Role::observe || role == Role::advance;
 }
 
 bool can_run_before(const RequestPlace& keeper, const RequestPlace& user) {
-  if (recurs(keeper.stage) && recurs(user.stage)) return keeper.node != user.node;
-  if (keeper.stage == user.stage) return keeper.node < user.node;  // both are items of one list
-  if (user.stage == Stage::restart || user.stage == Stage::gauges) return keeper.stage <= Stage::connect;
-  if (user.stage == Stage::teardown) return keeper.stage <= Stage::setup;
-  return keeper.stage < user.stage;
+  if (recurs(keeper.role) && recurs(user.role)) return keeper.node != user.node;
+  if (keeper.role == user.role) return keeper.node < user.node;  // both are items of one list
+  if (user.role == Role::restart || user.role == Role::gauges) return keeper.role <= Role::connect;
+  if (user.role == Role::teardown) return keeper.role <= Role::setup;
+  return keeper.role < user.role;
 }
 
 Diagnostic lacking(std::string message, std::string hint) {
@@ -30,29 +25,25 @@ Diagnostic lacking(std::string message, std::string hint) {
 
 }  // namespace
 
-std::string_view to_text(Stage stage) {
-  return stage_keys[static_cast<std::size_t>(stage)];
-}
-
-const YamlNode* node_of(const YamlNode& top, Stage stage) {
-  const YamlNode* holder = stage == Stage::advance ? given(top, "clock") : &top;
-  return holder != nullptr ? given(*holder, to_text(stage)) : nullptr;
+const YamlNode* node_of(const YamlNode& top, Role role) {
+  const YamlNode* holder = role == Role::advance ? given(top, "clock") : &top;
+  return holder != nullptr ? given(*holder, to_text(role)) : nullptr;
 }
 
 Availability::Availability(ConfigReading& reading) : reading_(reading) {
-  for (std::size_t index = 0; index < stage_keys.size(); ++index) {
-    const auto stage = static_cast<Stage>(index);
-    const YamlNode* node = node_of(reading.top, stage);
+  for (std::size_t index = 0; index < role_keys.size(); ++index) {
+    const auto role = static_cast<Role>(index);
+    const YamlNode* node = node_of(reading.top, role);
     if (node == nullptr) continue;
-    if (stage != Stage::event) {
-      add_keepers(stage, *node);
+    if (role != Role::event) {
+      add_keepers(role, *node);
       continue;
     }
-    for (const YamlEntry& entry : node->entries) add_keepers(stage, entry.node);
+    for (const YamlEntry& entry : node->entries) add_keepers(role, entry.node);
   }
 }
 
-void Availability::add_keepers(Stage stage, const YamlNode& requests) {
+void Availability::add_keepers(Role role, const YamlNode& requests) {
   Config& config = reading_.config;
   for (const YamlNode& request : requests.one_or_many()) {
     const YamlNode* keep = given(request, "keep");
@@ -68,7 +59,7 @@ void Availability::add_keepers(Stage stage, const YamlNode& requests) {
                                    "keep the value under another name; 'read' compares it with a variable");
       }
       if (std::ranges::count(config.kept_names, entry.key) == 0) config.kept_names.add(entry.key);
-      keepers_.push_back({entry.key, {stage, &request}});
+      keepers_.push_back({entry.key, {role, &request}});
     }
   }
 }
@@ -93,11 +84,11 @@ std::optional<Diagnostic> Availability::lack_of_name(const std::string& name,
                                                      const RequestPlace& place) const {
   const Config& config = reading_.config;
   const bool argument = std::ranges::count(config.argument_names, name) > 0;
-  if ((argument || name == "event" || name == "args") && place.stage != Stage::event) {
-    return lacking(fmt::format("'{}' has no value in '{}'", name, to_text(place.stage)),
+  if ((argument || name == "event" || name == "args") && place.role != Role::event) {
+    return lacking(fmt::format("'{}' has no value in '{}'", name, to_text(place.role)),
                    "only an event's request has it");
   }
-  if ((name == "ms" || name == "elapsed") && place.stage != Stage::advance) {
+  if ((name == "ms" || name == "elapsed") && place.role != Role::advance) {
     return lacking(fmt::format("'{}' has a value only in the clock's 'advance'", name), {});
   }
   if (name == "pooled" && config.pool.empty())
@@ -115,7 +106,7 @@ std::optional<Diagnostic> Availability::lack_of_name(const std::string& name,
   if (first == keepers_.end() || std::any_of(first, keepers_.end(), provides)) return std::nullopt;
   return lacking(fmt::format("'{}' has not been kept for this request", name),
                  fmt::format("it is kept under '{}', at {}; keep it in a request that runs before this one",
-                             to_text(first->place.stage), to_text(first->place.node->location)));
+                             to_text(first->place.role), to_text(first->place.node->location)));
 }
 
 }  // namespace misstep
