@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <boost/scope_exit.hpp>
 #include <spdlog/spdlog.h>
 
 #include "caretaker.hpp"
@@ -110,8 +111,10 @@ class Campaign {
   }
 
   Task<> fuzz() {
-    const auto end = [](Campaign* campaign) { campaign->over_ = true, campaign->stop(); };
-    const std::unique_ptr<Campaign, decltype(end)> guard(this, end);
+    BOOST_SCOPE_EXIT_ALL(&) {
+      over_ = true;
+      stop();
+    };
     co_await guarded(caretaker_.sweep());
     while (true) {
       co_await guarded(investigator_.work());

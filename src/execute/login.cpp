@@ -1,5 +1,4 @@
-#include <memory>
-
+#include <boost/scope_exit.hpp>
 #include <spdlog/spdlog.h>
 
 #include "conversation.hpp"
@@ -15,11 +14,10 @@ Task<std::string> Conversation::log_in(Surroundings& surroundings, std::uint64_t
   if (login.generation > generation) co_return "";
 
   login.under_way = true;
-  const auto finish = [](Login* ended) {
-    ended->under_way = false;
-    ended->ended.notify();
+  BOOST_SCOPE_EXIT_ALL(&) {
+    login.under_way = false;
+    login.ended.notify();
   };
-  const std::unique_ptr<Login, decltype(finish)> guard(&login, finish);
   const Identity identity = surroundings.fresh_identity();
   std::vector<Exchange> evidence;
   const Errand errand{.role = Role::login,

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <boost/scope_exit.hpp>
 #include <spdlog/spdlog.h>
 
 #include "sequence.hpp"
@@ -76,8 +77,9 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
 }
 
 Task<> Sequence::send_runner(const Call& call, const Errand& errand, Answer& answer) {
-  const auto leave = [](const Errand* runner) { runner->gate->arrive(runner->call, nullptr); };
-  const std::unique_ptr<const Errand, decltype(leave)> guard(&errand, leave);
+  BOOST_SCOPE_EXIT_ALL(&) {
+    errand.gate->arrive(errand.call, nullptr);
+  };
   answer = co_await conversation_.ask(config_.events[call.event].requests, errand);
 }
 
@@ -137,8 +139,9 @@ Task<> Sequence::restart_target(Signal& sent, const bool& under_way) {
   shared_.link.begin_restart();
   ++disruptions_;
   ++restarts_;
-  const auto resume = [](Link* link) { link->end_restart(); };
-  const std::unique_ptr<Link, decltype(resume)> guard(&shared_.link, resume);
+  BOOST_SCOPE_EXIT_ALL(&) {
+    shared_.link.end_restart();
+  };
   const Answer answer = co_await conversation_.ask(config_.restart, errand);
   if (answer.is(Told::accepted)) {
     shared_.things_that_worked.insert(&config_.restart);
