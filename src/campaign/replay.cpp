@@ -38,7 +38,6 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
     replayed.failure = std::move(conviction.finding);
   } else if (trace.failure) {
     replayed.failure = finding_of(executor, trace);
-    replayed.failure->shrunk = true;  // that is not the replay's to say
     replayed.failure->reproduced = 1;
     replayed.failure->tries = replayer.runs_that_passed() + 1;
   } else if (trial_of(trace).result == Trial::Result::unjudged) {

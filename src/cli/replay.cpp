@@ -39,7 +39,7 @@ ExitCode replay_all(const ReplayOptions& options) {
         target->run(replay_finding(target->executor(), file, options.times, target->stop())));
     if (replayed.failure) {
       print_result(fmt::format("failed      {}\n\n{}", printable(file.path),
-                               finding_text(*replayed.failure, "", style_of(STDOUT_FILENO))));
+                               replay_text(*replayed.failure, "", style_of(STDOUT_FILENO))));
     } else {
       print_outcome(replayed);
     }

@@ -48,14 +48,13 @@ std::string suite_xml(const std::string& name, const std::vector<JunitCase>& tes
   return xml + "  </testsuite>\n</testsuites>\n";
 }
 
-JunitCase failed_case(const std::string& name, const Finding& finding, const std::string& file,
-                      const std::string& target) {
+JunitCase failed_case(const std::string& name, const Finding& finding, const std::string& details) {
   if (finding.known) return {.name = name, .element = "skipped", .message = "known: " + headline(finding)};
   return {.name = name,
           .element = "failure",
           .type = std::string(to_text(finding.kind)),
           .message = headline(finding),
-          .details = finding_text(finding, file, {}, target)};
+          .details = details};
 }
 
 JunitCase judged_case(const std::string& name, const std::string& trouble) {
@@ -71,7 +70,8 @@ std::string junit_xml(const Result& result) {
   std::vector<JunitCase> tests{judged_case("the run could be judged", result.trouble)};
   tests.front().elapsed = result.elapsed;
   for (const Finding& finding : result.findings) {
-    tests.push_back(failed_case(finding.id, finding, finding_file_name(finding), replay_target(result)));
+    tests.push_back(failed_case(
+        finding.id, finding, finding_text(finding, finding_file_name(finding), {}, replay_target(result))));
   }
   return suite_xml("misstep." + result.model_name, tests, result.elapsed, summary_text(result, {}, {}));
 }
@@ -80,7 +80,8 @@ std::string junit_xml(std::span<const Replayed> replays) {
   std::vector<JunitCase> tests;
   Duration elapsed{};
   for (const Replayed& replay : replays) {
-    tests.push_back(replay.failure ? failed_case(replay.path, *replay.failure, replay.path, {})
+    tests.push_back(replay.failure ? failed_case(replay.path, *replay.failure,
+                                                 replay_text(*replay.failure, replay.path, {}))
                                    : judged_case(replay.path, replay.trouble));
     tests.back().elapsed = replay.elapsed;
     elapsed += replay.elapsed;

@@ -125,10 +125,14 @@ std::string headline(const Finding& finding) {
   return one_line(fmt::format(fmt::runtime(headline_pattern(finding.kind)), event, where));
 }
 
+std::string reproduction_record(const Finding& finding) {
+  if (finding.tries == 0) return {};
+  return fmt::format("reproduced in {} of {}", finding.reproduced, counted(finding.tries, "run"));
+}
+
 std::string track_record(const Finding& finding) {
   std::vector<std::string> parts;
-  if (finding.tries > 0)
-    parts.push_back(fmt::format("reproduced in {} of {}", finding.reproduced, counted(finding.tries, "run")));
+  if (finding.tries > 0) parts.push_back(reproduction_record(finding));
   if (finding.shrunk && finding.original_length > finding.evidence.size()) {
     parts.push_back("shrunk from " + counted(finding.original_length, "step"));
   } else if (!finding.shrunk && finding.original_length > 1) {

@@ -18,6 +18,7 @@ std::string percentage(std::size_t part, std::size_t whole);       // "100%" onl
 
 // "'cancel' was accepted in 'delivered', where it is invalid"
 std::string headline(const Finding& finding);
+std::string reproduction_record(const Finding& finding);  // "reproduced in 2 of 2 runs"; empty before any
 // "reproduced in 2 of 2 runs, shrunk from 17 steps, seen 12 times"
 std::string track_record(const Finding& finding);
 std::string role_of(const ExchangeEvidence& exchange);  // "observe", "call 2: refund"

@@ -41,6 +41,13 @@ TEST_CASE("a long sequence with no loop, and a long reply, keep their ends") {
                        Catch::Contains("the end"));
 }
 
+TEST_CASE("a replay says how often it failed, and nothing of shrinking") {
+  Finding finding = plain_finding();
+  finding.shrunk = false;
+  CHECK_THAT(finding_text(finding, {}, {}), Catch::Contains("not fully shrunk"));
+  CHECK_THAT(replay_text(finding, {}, {}), Catch::Contains("reproduced in") && !Catch::Contains("shrunk"));
+}
+
 TEST_CASE("the replay command can be pasted into a shell") {
   CHECK_THAT(finding_text(plain_finding(), "it's $HOME/a.yaml", {}, "http://[::1]:80"),
              Catch::Contains(R"(misstep replay 'it'\''s $HOME/a.yaml' --target 'http://[::1]:80')"));

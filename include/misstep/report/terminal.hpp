@@ -19,6 +19,9 @@ TerminalStyle style_of(int descriptor);
 std::string finding_text(const Finding& finding, const std::string& file, const TerminalStyle& style,
                          const std::string& target = {});
 
+// The same for a failed replay, which says nothing of shrinking.
+std::string replay_text(const Finding& finding, const std::string& file, const TerminalStyle& style);
+
 // The marked state table, the coverage counts, questions, outages, notes, the verdict, and where report.html
 // is.
 std::string summary_text(const Result& result, const std::string& folder, const TerminalStyle& style);

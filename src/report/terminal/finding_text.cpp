@@ -17,7 +17,7 @@ class FindingPrinter {
  public:
   FindingPrinter(const Finding& finding, const TerminalStyle& style) : finding_(finding), style_(style) {}
 
-  std::string text(const std::string& replay) && {
+  std::string text(const std::string& record, const std::string& file, const std::string& target) && {
     add_heading();
     add_steps();
     add_entry("expected", finding_.expected, Ink::green);
@@ -27,9 +27,9 @@ class FindingPrinter {
     add_timeline();
     add_exchanges();
     add_model_line();
-    add_entry("record", track_record(finding_));
+    add_entry("record", record);
     // Never wrapped, so that it can be pasted.
-    if (!replay.empty()) add_labelled("replay", inked(replay, Ink::cyan, style_));
+    if (!file.empty()) add_labelled("replay", inked(replay_command(file, target), Ink::cyan, style_));
     end_paragraph();
     return std::move(out_);
   }
@@ -162,7 +162,11 @@ class FindingPrinter {
 
 std::string finding_text(const Finding& finding, const std::string& file, const TerminalStyle& style,
                          const std::string& target) {
-  return FindingPrinter(finding, style).text(file.empty() ? "" : replay_command(file, target));
+  return FindingPrinter(finding, style).text(track_record(finding), file, target);
+}
+
+std::string replay_text(const Finding& finding, const std::string& file, const TerminalStyle& style) {
+  return FindingPrinter(finding, style).text(reproduction_record(finding), file, {});
 }
 
 }  // namespace misstep
