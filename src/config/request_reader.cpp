@@ -159,6 +159,10 @@ RequestSpec RequestReader::read_one(const RequestPlace& place) {
   read_payload(reading_, place, spec);
   if (!endpoint.is_socket() && spec.command.empty()) spec.headers = headers_for(place, spec);
   rules_.read(place, spec);
+  const Model& model = *reading_.config.model;
+  for (const VariableId variable : model.variables.ids()) {
+    if (spec.uses(model.variables[variable].name)) spec.variables.push_back(variable);
+  }
   for (const Expression* placeholder : spec.placeholders()) {
     if (auto lack = availability_.lack(*placeholder, place)) reading_.diagnostics.add(std::move(*lack));
   }

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "misstep/config/config.hpp"
+#include "misstep/config/binding.hpp"
 
 namespace misstep {
 
@@ -33,6 +33,18 @@ bool RequestSpec::uses(std::string_view name) const {
   for (const Keep& keep : keeps) all.push_back(&keep.value);
   for (const Read& read : reads) all.push_back(&read.value);
   return std::ranges::any_of(all, [&](const Expression* expression) { return expression->uses(name); });
+}
+
+Premises premises_of(const Model& model, std::span<const RequestSpec> specs, const Configuration& believed,
+                     EntityId entity) {
+  Premises premises;
+  for (const RequestSpec& spec : specs) {
+    for (const VariableId variable : spec.variables) {
+      const std::size_t position = position_of(model, entity, variable);
+      premises.push_back({position, believed.values[position]});
+    }
+  }
+  return premises;
 }
 
 }  // namespace misstep

@@ -140,7 +140,7 @@ Task<> Sequence::take_steps() {
       const bool goes_on = source_.declined(record().step);
       trace_.records.pop_back();
       if (!goes_on)
-        co_return end(Ending::inconclusive, "a step could land on `skip`, or lacks a value to send");
+        co_return end(Ending::inconclusive, "a step could land on `skip`, or lacks a sure value to send");
       ++declined;
       continue;
     }
@@ -167,9 +167,16 @@ bool Sequence::may_send(std::span<const Call> calls) const {
       if (needs_doubted_value(spec, call.entity)) return false;
     }
   }
-  if (!shared_.model_has_skips || !options_.judge || calls.empty()) return true;
-  const Instant arrived = shared_.link.turn_for(calls.size()) + 50ms + 4 * shared_.link.usual_latency();
-  return !oracle_->may_land_on(Effect::skip, calls, shared_.loop.now(), arrived);
+  if (!options_.judge || calls.empty()) return true;
+  const Instant now = shared_.loop.now();
+  const Instant arrived = latest_arrival(calls.size());
+  return !may_be_outdated(calls, now, arrived) &&
+         !(shared_.model_has_skips && oracle_->may_land_on(Effect::skip, calls, now, arrived));
+}
+
+// A guess, for requests that are about to be sent.
+Instant Sequence::latest_arrival(std::size_t requests) const {
+  return shared_.link.turn_for(requests) + 50ms + 4 * shared_.link.usual_latency();
 }
 
 void Sequence::open_record(Step step, const Situation& situation) {

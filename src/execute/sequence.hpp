@@ -10,7 +10,7 @@ namespace misstep {
 
 // One sequence, from making its entities to cleaning them up. Its parts are in four files: sequence.cpp (its
 // life), sequence_steps.cpp (sending), sequence_verdicts.cpp (judging) and sequence_doubts.cpp (kept values
-// gone stale).
+// and variables gone stale).
 class Sequence {
  public:
   Sequence(Surroundings& surroundings, StepSource& source, SequenceOptions options);
@@ -27,6 +27,7 @@ class Sequence {
   Task<> take_steps();
   Task<> finish();
   bool may_send(std::span<const Call> calls) const;
+  Instant latest_arrival(std::size_t requests) const;
   void open_record(Step step, const Situation& situation);
   void note_outage();
 
@@ -47,7 +48,7 @@ class Sequence {
 
   bool has_verdict_or_ends(const Answer& answer, const Call* call, std::span<const Call> overlapping);
   Reading reading_of(const Answer& answer) const;
-  void judge_read(const Answer& answer, EntityId entity);
+  void judge_read(const Answer& answer, EntityId entity, const Premises& premises);
   void judge(std::span<const Operation> operations);
   void pass_time();
   void conclude(Verdict verdict);
@@ -63,6 +64,9 @@ class Sequence {
   void doubt_keeps_of(const RequestSpec& spec, EntityId entity);
   void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
   bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
+  Premises premises_of_call(const Call& call) const;
+  bool may_be_outdated(std::span<const Call> calls, Instant from, Instant until) const;
+  bool may_be_outdated(const Premises& of_read, Instant from, Instant until) const;
 
   StepRecord& record() { return trace_.records.back(); }
   const StepRecord& record() const { return trace_.records.back(); }

@@ -3,7 +3,8 @@
 #include "sequence.hpp"
 
 // The model knows nothing of kept values. It expects a request to work that the target is right to refuse,
-// because the token in it was renewed by a call whose reply never came.
+// because the token in it was renewed by a call whose reply never came. The same goes for a variable
+// in a placeholder: the model does not know that the target checks it.
 namespace misstep {
 namespace {
 
@@ -44,6 +45,29 @@ bool Sequence::needs_doubted_value(const RequestSpec& spec, EntityId entity) con
   return std::ranges::any_of(doubted_, [&](const auto& doubted) {
     return doubted.first == entity && spec.uses(config_.kept_names[doubted.second]);
   });
+}
+
+Premises Sequence::premises_of_call(const Call& call) const {
+  return premises_of(model_, config_.events[call.event].requests, believed_, call.entity);
+}
+
+bool Sequence::may_be_outdated(std::span<const Call> calls, Instant from, Instant until) const {
+  const auto has_premises = [&](const Call& call) { return !premises_of_call(call).empty(); };
+  if (!options_.judge || std::ranges::none_of(calls, has_premises)) return false;
+  std::vector<Operation> operations;
+  operations.reserve(calls.size());
+  for (const Call& call : calls)
+    operations.push_back({.entity = call.entity,
+                          .call = call,
+                          .sent = from,
+                          .received = until,
+                          .premises = premises_of_call(call)});
+  return oracle_->may_be_outdated(operations);
+}
+
+bool Sequence::may_be_outdated(const Premises& of_read, Instant from, Instant until) const {
+  const Operation read{.sent = from, .received = until, .premises = of_read};
+  return options_.judge && oracle_->may_be_outdated({&read, 1});
 }
 
 }  // namespace misstep

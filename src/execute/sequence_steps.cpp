@@ -215,8 +215,13 @@ Task<> Sequence::observe_unjudged() {
 Task<> Sequence::observe_with(const RequestSpec& spec, EntityId entity) {
   constexpr int most_tries = 4;
   if (needs_doubted_value(spec, entity)) co_return pass_time();
+  if (!spec.variables.empty()) pass_time();  // a timer may have changed them
+  if (is_over()) co_return;
+  const Configuration& believed = oracle_->possibilities().front().configuration;
+  const Premises premises = premises_of(model_, {&spec, 1}, believed, entity);
+  if (!premises.empty() && may_be_outdated(premises, shared_.loop.now(), latest_arrival(1))) co_return;
   Errand errand = errand_for(Role::observe, entity);
-  errand.context.configuration = &oracle_->possibilities().front().configuration;
+  errand.context.configuration = &believed;
   errand.lane = config_.connection_scope ? 0 : observing_lane;
   for (int tries = 1;; ++tries) {
     Answer answer;
@@ -226,7 +231,7 @@ Task<> Sequence::observe_with(const RequestSpec& spec, EntityId entity) {
       spdlog::debug("'observe' lacks a value to send");
       co_return pass_time();  // it needs a value that a later event keeps
     }
-    if (!answer.is(Told::unknown) || tries == most_tries) co_return judge_read(answer, entity);
+    if (!answer.is(Told::unknown) || tries == most_tries) co_return judge_read(answer, entity, premises);
     ++shared_.lost_replies;
   }
 }

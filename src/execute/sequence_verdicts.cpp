@@ -22,6 +22,12 @@ Nonce nonce_of(const EventBinding& event, bool is_retry) {
 }  // namespace
 
 void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry) {
+  // The calls may have taken longer than was guessed, and then not even an error is judged.
+  if (may_be_outdated(calls, record().began,
+                      std::ranges::max_element(answers, {}, &Answer::received)->received)) {
+    left_call_in_air_ = true;
+    return conclude(Verdict::outdated);
+  }
   std::vector<Operation> operations;
   for (std::size_t i = 0; i < calls.size() && !is_over(); ++i) {
     const Answer& answer = answers[i];
@@ -29,8 +35,14 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
     const Nonce nonce = is_retry || answer.fate == Fate::broken_off
                             ? nonce_of(config_.events[calls[i].event], is_retry)
                             : Nonce::none;
-    Operation& operation = operations.emplace_back(
-        Operation{calls[i].entity, calls[i], Outcome::unknown, nonce, answer.sent, answer.received, {}});
+    Operation& operation = operations.emplace_back(Operation{calls[i].entity,
+                                                             calls[i],
+                                                             Outcome::unknown,
+                                                             nonce,
+                                                             answer.sent,
+                                                             answer.received,
+                                                             {},
+                                                             premises_of_call(calls[i])});
     if (has_verdict_or_ends(answer, &calls[i], calls)) {
       if (is_over()) return;
       expect_working_reads(answer, false);
@@ -132,7 +144,8 @@ Reading Sequence::reading_of(const Answer& answer) const {
   return reading;
 }
 
-void Sequence::judge_read(const Answer& answer, EntityId entity) {
+void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises& premises) {
+  if (may_be_outdated(premises, answer.sent, answer.received)) return pass_time();
   if ((answer.is(Told::error) || answer.is(Told::unmatched)) &&
       !shared_.things_that_worked.contains(answer.spec)) {
     const bool is_untouched = trace_.records.size() == 1 && record().step == Step::wait({});
@@ -183,6 +196,7 @@ void Sequence::pass_time() {
 
 void Sequence::conclude(Verdict verdict) {
   if (verdict == Verdict::unspecified) end(Ending::unclear);
+  if (verdict == Verdict::outdated) end(Ending::inconclusive, "a request may have held an old value");
   if (verdict == Verdict::inconclusive) end(Ending::inconclusive, "too much may be true to keep track of");
 }
 

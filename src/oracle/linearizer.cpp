@@ -21,7 +21,7 @@ void Linearizer::search(std::span<const Possibility> from, std::span<const Timed
   partial_.clear();
   fresh_.clear();
   complete_.clear();
-  landed_on_skip_ = landed_on_unclear_ = false;
+  landed_on_skip_ = landed_on_unclear_ = met_untrue_premise_ = false;
 
   std::array<Progress, most_overlapping> progress;
   for (std::size_t index = 0; index < operations.size(); ++index) {
@@ -52,6 +52,8 @@ void Linearizer::expand(const Order& order) {
     const Progress& progress = order.progress[index];
     const std::optional<Window> when = window_for(order, operations_[index].window.earliest);
     if (progress.done() || !when) continue;
+    const Operation& operation = *operations_[index].operation;
+    if (!progress.applied || !operation.call) check_premises(operation.premises, order);
     if (!progress.applied) apply_call(order, index, *when);
     if (progress.begun != nullptr) finish_call(order, index, *when);
     if (!progress.read && may_read(order, index)) apply_read(order, index, *when);
@@ -105,6 +107,10 @@ bool Linearizer::is_specified(const Successor& way) {
   landed_on_skip_ = landed_on_skip_ || way.effect() == Effect::skip;
   landed_on_unclear_ = landed_on_unclear_ || way.effect() == Effect::unclear;
   return way.effect() == Effect::accept || way.effect() == Effect::refuse;
+}
+
+void Linearizer::check_premises(const Premises& premises, const Order& order) {
+  met_untrue_premise_ = met_untrue_premise_ || !are_certain(premises, order.possibility.configuration);
 }
 
 Linearizer::Order Linearizer::moved(const Order& order, Successor& way, EntityId entity,
@@ -246,6 +252,7 @@ void Linearizer::land_flight(const Order& order, std::size_t index, const Window
     for (Successor& way : endings_of(*pending.begun, flight.call, from)) land(way, false);
     return;
   }
+  check_premises(flight.premises, order);
   for (Successor& way : successors(model_, from, flight.call)) {
     if (flight.broken_off && way.transition != nullptr && !way.transition->interrupted.empty()) {
       for (Successor& part : successors(model_, from, flight.call, way.transition->interrupted))

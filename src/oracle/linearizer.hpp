@@ -35,6 +35,7 @@ class Linearizer {
   bool landed_on(Effect effect) const {
     return effect == Effect::skip ? landed_on_skip_ : landed_on_unclear_;
   }
+  bool met_untrue_premise() const { return met_untrue_premise_; }
 
  private:
   void expand(const Order& order);
@@ -47,6 +48,7 @@ class Linearizer {
   void land_flight(const Order& order, std::size_t index, const Window& when);
 
   bool is_specified(const Successor& way);
+  void check_premises(const Premises& premises, const Order& order);
   bool may_read(const Order& order, std::size_t index) const;
   bool may_echo(const Order& order, const Operation& operation) const;
   std::vector<Successor> endings_of(const Transition& begun, const Call& call,
@@ -67,6 +69,7 @@ class Linearizer {
   OrderSet complete_;
   bool landed_on_skip_ = false;
   bool landed_on_unclear_ = false;
+  bool met_untrue_premise_ = false;
 };
 
 }  // namespace misstep

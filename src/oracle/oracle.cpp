@@ -101,7 +101,8 @@ Verdict Oracle::judge(std::span<const Operation> operations) try {
     if (std::ranges::any_of(possibilities_, is_full)) return Verdict::inconclusive;
     for (Possibility& possibility : possibilities_)
       possibility.in_air.push_back({flights_.size(), nullptr, operation.nonce != Nonce::none});
-    flights_.push_back({*operation.call, clock_at(operation.sent), operation.outcome == Outcome::broken_off});
+    flights_.push_back({*operation.call, clock_at(operation.sent), operation.outcome == Outcome::broken_off,
+                        operation.premises});
   }
   if (count == 0) return Verdict::consistent;
 
@@ -109,6 +110,7 @@ Verdict Oracle::judge(std::span<const Operation> operations) try {
   std::vector<Linearizer::Order>& orders = linearizer_->complete();
   if (linearizer_->landed_on(Effect::skip) || linearizer_->landed_on(Effect::unclear))
     return Verdict::unspecified;
+  if (linearizer_->met_untrue_premise()) return Verdict::outdated;
   if (orders.empty()) return Verdict::diverged;
   if (orders.size() > most_possibilities) return Verdict::inconclusive;
 
@@ -140,14 +142,26 @@ Verdict Oracle::pass_time(Instant now) {
   return judge({&glance, 1});
 }
 
-bool Oracle::may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const try {
-  std::vector<Operation> operations;
+void Oracle::search_all_outcomes(std::span<const Operation> operations) const {
   std::vector<TimedOperation> timed;
-  for (const Call& call : calls)
-    operations.push_back({.entity = call.entity, .call = call, .sent = from, .received = until});
   timed.reserve(operations.size());
   for (const Operation& operation : operations) timed.push_back({&operation, window_of(operation), true});
   linearizer_->search(possibilities_, timed, flights_);
+}
+
+bool Oracle::may_be_outdated(std::span<const Operation> operations) const try {
+  if (std::ranges::all_of(operations, &Premises::empty, &Operation::premises)) return false;
+  search_all_outcomes(operations);
+  return linearizer_->met_untrue_premise();
+} catch (const TooManyChoices&) {
+  return true;
+}
+
+bool Oracle::may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const try {
+  std::vector<Operation> operations;
+  for (const Call& call : calls)
+    operations.push_back({.entity = call.entity, .call = call, .sent = from, .received = until});
+  search_all_outcomes(operations);
   return linearizer_->landed_on(effect);
 } catch (const TooManyChoices&) {
   return true;

@@ -39,6 +39,12 @@ void Forecast::add(Way way) {
   ways_.push_back(std::move(way));
 }
 
+void Forecast::require(const Premises& premises) const {
+  for (const Way& way : ways_) {
+    if (!are_certain(premises, way.world.configuration)) throw TooManyChoices();
+  }
+}
+
 void Forecast::begin_step() {
   step_began_.push_back(now_);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "misstep/config/config.hpp"
-#include "misstep/model/machine.hpp"
+#include "misstep/model/premise.hpp"
 
 namespace misstep {
 
@@ -22,6 +22,8 @@ class Forecast {
   explicit Forecast(const Config& config);
 
   const Configuration& first_configuration() const { return ways_.front().world.configuration; }
+  // A script's requests are written beforehand, so every way must agree on the variables in them.
+  void require(const Premises& premises) const;
 
   void begin_step();
   void wait(Duration length);  // in the model's time

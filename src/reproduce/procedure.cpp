@@ -131,7 +131,10 @@ class ProcedureWriter {
     believed_ = forecast_->first_configuration();
     std::vector<Call> calls;
     calls.reserve(step.calls.size());
-    for (const Call& call : step.calls) calls.push_back(with_computed_arguments(model_, *believed_, call));
+    for (const Call& call : step.calls) {
+      forecast_->require(premises_of(model_, config_.events[call.event].requests, *believed_, call.entity));
+      calls.push_back(with_computed_arguments(model_, *believed_, call));
+    }
     const auto broken = std::exchange(broken_, std::nullopt);
     if (step.kind == Step::Kind::call)
       add_call(calls.front(), broken && broken->first == calls.front() ? broken->second : 0);
@@ -232,6 +235,7 @@ class ProcedureWriter {
       for (const RequestSpec& spec : config_.observe) {
         const RequestContext context = context_for(entity);
         if (!requests_.can_send(spec, context)) continue;
+        forecast_->require(premises_of(model_, {&spec, 1}, *believed_, entity));
         lines_ += each_of({&spec, 1}, context, "observe", own_connection ? "lane=observe ask" : "ask");
         lines_ += expect_line(forecast_->reply_to_read(spec, entity));
       }

@@ -2,11 +2,12 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "misstep/config/config.hpp"
-#include "misstep/model/machine.hpp"
+#include "misstep/model/premise.hpp"
 
 // Turns a step into a request, and a reply into a verdict on that request.
 namespace misstep {
@@ -44,6 +45,10 @@ class Unsendable : public InputError {
 
 // Leaves the request's channel to the caller. Throws Unsendable, or InputError.
 Request render(const RequestSpec& spec, const RequestContext& context);
+
+// What these requests take for granted, where their variables come from `believed`.
+Premises premises_of(const Model& model, std::span<const RequestSpec> specs, const Configuration& believed,
+                     EntityId entity);
 
 // The names of a request and of its reply, for `keep`, `read`, `until` and the telling. JSON is parsed once,
 // if it is used. All three arguments outlive the scope.

@@ -66,6 +66,7 @@ struct RequestSpec {
   std::vector<Keep> keeps;
   std::vector<Read> reads;
   std::optional<Expression> until;
+  std::vector<VariableId> variables;  // those of the model that it uses
 
   Duration timeout{};
   Frame frame;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "misstep/core/step.hpp"
-#include "misstep/model/model.hpp"
+#include "misstep/model/premise.hpp"
 
 namespace misstep {
 
@@ -41,6 +41,7 @@ struct Operation {
   Instant sent;
   Instant received;
   Reading reading;
+  Premises premises;
 
   bool is_answered() const { return outcome == Outcome::accepted || outcome == Outcome::refused; }
 };

@@ -15,6 +15,7 @@ enum class Verdict {
   consistent,
   diverged,      // nothing that the model allows explains it
   unspecified,   // a call may have landed on "?" or `skip`, after which anything may be true
+  outdated,      // a request may have taken effect when a value in it was not the true one
   inconclusive,  // too much may be true to keep track of
 };
 
@@ -45,6 +46,8 @@ class Oracle {
 
   // Whether any of these calls, if it took effect from `from` to `until`, could land on `effect`.
   bool may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const;
+  // Whether a premise may be untrue when its operation takes effect, whatever the outcomes are.
+  bool may_be_outdated(std::span<const Operation> operations) const;
 
   std::span<const Possibility> possibilities() const { return possibilities_; }
   // Fills in all but the latency, and adds to `taken` what was exercised since the last call.
@@ -59,6 +62,7 @@ class Oracle {
 
   Window window_of(const Operation& operation) const;
   Duration clock_at(Instant instant) const;
+  void search_all_outcomes(std::span<const Operation> operations) const;
   bool is_stale(const Operation& read);
 
   const Model& model_;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "misstep/model/machine.hpp"
+#include "misstep/model/premise.hpp"
 
 namespace misstep {
 
@@ -20,6 +20,7 @@ struct Flight {
   Call call;
   Duration sent{};
   bool broken_off = false;
+  Premises premises;
 };
 
 // One thing that may be true of the system.
