@@ -148,9 +148,11 @@ void Linearizer::apply_call(const Order& order, std::size_t index, const Window&
   }
 }
 
-// A system can repeat only the answer to a call that has reached it.
+// A system can repeat only the answer to a call that has reached it. But it may turn the key away while it is
+// still at work on that call.
 bool Linearizer::may_echo(const Order& order, const Operation& operation) const {
   if (operation.nonce != Nonce::reused) return false;
+  if (operation.outcome == Outcome::refused) return true;
   for (std::size_t number = flights_.size(); number-- > 0;) {
     if (flights_[number].call != *operation.call) continue;
     return std::ranges::count(order.possibility.in_air, Possibility::InAir{number, nullptr, true}) == 0;

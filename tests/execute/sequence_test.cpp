@@ -24,6 +24,8 @@ struct Scripted : Stage {
 };
 
 const std::string creating = "create: {send: POST /things, keep: {id: json.id}}\n";
+const std::string keyed =
+    creating + "events: {go: {send: 'POST /things/{{id}}/go', headers: {Key: '{{nonce}}'}}}\n";
 constexpr const char* one_event = "{states: {open: {go: {}}}}";
 
 // Each `renew` gives a new token, and `use` works only with the latest.
@@ -41,8 +43,7 @@ struct Tokens : Scripted {
 }  // namespace
 
 TEST_CASE("a nonce is fresh for each step, and the same when that step is sent again") {
-  Scripted stage(one_event,
-                 creating + "events: {go: {send: 'POST /things/{{id}}/go', headers: {Key: '{{nonce}}'}}}");
+  Scripted stage(one_event, keyed);
   Words keys;
   stage.script = [&](const Visit& visit) {
     if (visit.event == "go") keys.push_back(header_of(visit, "Key"));
@@ -52,6 +53,28 @@ TEST_CASE("a nonce is fresh for each step, and the same when that step is sent a
   REQUIRE(keys.size() == 5);
   CHECK(keys == Words{keys[0], keys[0], keys[2], keys[2], keys[4]});
   CHECK(std::set(keys.begin(), keys.end()).size() == 3);
+}
+
+TEST_CASE("each turn of a loop and each call of a race has a nonce of its own") {
+  Scripted stage(one_event, keyed);
+  std::set<std::string> keys;
+  stage.script = [&](const Visit& visit) {
+    if (visit.event == "go") keys.insert(header_of(visit, "Key"));
+    return std::nullopt;
+  };
+  CHECK(stage.play("[{repeat: [go], times: 3}, {race: [go, go]}]").ending == Ending::passed);
+  CHECK(keys.size() == 5);
+}
+
+TEST_CASE("a retry may be turned away while the first try with its nonce is still at work") {
+  Scripted stage("{states: {new: {go: done}, done: {}}}", keyed + observing);
+  std::set<std::string> keys;
+  stage.rules = [&](Thing& thing, const Visit& visit) -> Task<bool> {
+    if (!keys.insert(header_of(visit, "Key")).second) co_return false;
+    co_await stage.loop.sleep_for(500ms);
+    co_return thing.moves("new", "done");
+  };
+  CHECK(stage.play("[{event: go, interrupt: abandoned}, go, {wait: 1s}]").ending == Ending::passed);
 }
 
 TEST_CASE("a call whose reply is lost is never sent again") {
