@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "evidence.hpp"
+#include "misstep/core/text.hpp"
 #include "misstep/model/step_format.hpp"
 
 namespace misstep {
@@ -121,7 +122,9 @@ Task<> Investigator::work() {
       if (!hooks_.out_of_time()) co_await examine_suspicion(std::move(trace));
     }
   }
-  for (auto& [subject, trace] : std::exchange(failures_, {})) merge_into_earlier(*subject, nullptr);
+  for (auto& [subject, trace] : std::exchange(failures_, {})) {
+    if (!merge_into_earlier(*subject, nullptr) && trace.suggests_restart()) put_down_to_restart(*subject);
+  }
 }
 
 Task<> Investigator::examine_suspicion(Trace trace) {
@@ -165,7 +168,11 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   for (const Case& other : casebook_.cases()) {
     if (other.closed) options.other_findings.push_back(other.trial.signature);
   }
-  Conviction conviction = co_await replayer_.shrink(std::move(trace), std::move(options));
+  Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
+  if (trace.suggests_restart()) {
+    const bool comes_back = co_await replayer_.comes_back(conviction);
+    if (!comes_back) co_return put_down_to_restart(subject);
+  }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
   subject.trial = conviction.trial;
   if (merge_into_earlier(subject, &conviction)) co_return;
@@ -173,6 +180,17 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   casebook_.file(subject, std::move(conviction.finding));
   settle_cause(subject, std::move(conviction.cause));
   hooks_.on_closed(subject);
+}
+
+void Investigator::put_down_to_restart(Case& subject) {
+  const Finding& finding = *subject.finding;
+  spdlog::warn("put down to a restart of the target: {}, seen at {} after {}; expected {}, but got {}",
+               finding.id, finding.first_seen, shortened(to_yaml_line(finding.steps), 600), finding.expected,
+               finding.actual);
+  hooks_.note(
+      "The target seems to have been restarted: it lost entities, and the same steps did not bring that "
+      "about again. run.log has the times and the steps.");
+  casebook_.drop(subject);
 }
 
 // Such a case gains the conviction's cell as another place where it shows.

@@ -54,6 +54,7 @@ class Investigator {
   Task<> examine_suspicion(Trace trace);
   Task<> recheck(Recheck job);
   Task<> shrink(Case& subject, Trace trace);
+  void put_down_to_restart(Case& subject);
   Case* same_cause_elsewhere(const Conviction& conviction);
   bool merge_into_earlier(Case& subject, const Conviction* conviction);
   void settle_cause(Case& subject, std::optional<Cause> cause);

@@ -74,7 +74,7 @@ std::size_t Replayer::width() const {
 }
 
 Task<Trace> Replayer::run(const Steps& steps, bool await_target) {
-  const SequenceOptions options{.stop = &stop_, .end_at_lost_reply = true};
+  const SequenceOptions options{.stop = &stop_, .end_at_lost_reply = true, .is_replay = true};
   while (true) {
     FixedSteps source(steps);
     Trace trace = co_await executor_.run(source, options);
@@ -189,6 +189,26 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
   conviction.finding.reproduced = fell_for_weather ? 2 : shrunk.reproduced;
   conviction.finding.tries = fell_for_weather ? 2 : shrunk.tries;
   co_return conviction;
+}
+
+// One at a time, since a further restart would fail all runs that go side by side.
+Task<bool> Replayer::comes_back(const Conviction& conviction) {
+  constexpr int most_runs = 32;
+  const Finding& finding = conviction.finding;
+  if (finding.reproduced == 0) co_return false;
+  // The shrinker's runs count where they went one at a time too, and all failed.
+  const bool was_steady = finding.shrunk && finding.reproduced == finding.tries && width() == 1;
+  const bool was_shortened = conviction.trial.steps.size() < finding.original_length;
+  const int needed = was_steady ? (was_shortened ? 0 : 1) : 2;
+  std::vector<std::shared_ptr<const Loss>> losses;
+  // Witnesses may speak up later, so all are counted afresh.
+  const auto is_alone = [](const auto& loss) { return loss->others_lost == 0; };
+  for (int runs = 0; std::ranges::count_if(losses, is_alone) < needed; ++runs) {
+    if (runs == most_runs || stop_.requested()) co_return false;
+    const Trace trace = co_await run(conviction.trial.steps, true);
+    if (trace.failure && trace.failure->signature == conviction.trial.signature) losses.push_back(trace.loss);
+  }
+  co_return true;
 }
 
 }  // namespace misstep

@@ -40,6 +40,8 @@ class Replayer {
   Task<std::optional<Trace>> confirm(const Trace& suspected);
 
   Task<Conviction> shrink(Trace failed, ShrinkOptions options);
+  // Whether these steps fail twice more, at different times, and while no other sequence loses its entity.
+  Task<bool> comes_back(const Conviction& conviction);
 
   // How many runs may go side by side.
   std::size_t width() const;

@@ -76,6 +76,7 @@ Task<> Sequence::prepare() {
   const Timing timing{config_.clock.speed, config_.clock.slack, config_.settle,
                       !config_.clock.advance.empty()};
   oracle_.emplace(model_, timing, began, created_);
+  history_.emplace(model_, timing, began, created_);
 }
 
 Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
@@ -149,6 +150,10 @@ Task<> Sequence::take_steps() {
     if (!is_over() && !config_.observe.empty()) co_await observe();
     if (!trace_.records.empty()) record().ended = shared_.loop.now();
     if (is_over()) co_return;
+    if (options_.judge) {
+      shared_.losses.find_survivors(history_->known_since(),
+                                    [&](const Loss& loss) { return history_->has_outlived(loss); });
+    }
     oracle_->describe(record().ended, situation);
     situation.latency = std::exchange(latency_, 0s);
     record().to = states_of(situation, record().step);

@@ -3,8 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "conversation.hpp"
-#include "misstep/oracle/oracle.hpp"
+#include "history.hpp"
 
 namespace misstep {
 
@@ -80,6 +79,7 @@ class Sequence {
   Conversation conversation_;
   Belongings belongings_;
   std::optional<Oracle> oracle_;
+  std::optional<History> history_;
   Configuration believed_;  // the first that may be true, as the step began: for placeholders
   Trace trace_;
   bool over_ = false;

@@ -28,6 +28,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
     left_call_in_air_ = true;
     return conclude(Verdict::outdated);
   }
+  history_->add(answers);
   std::vector<Operation> operations;
   for (std::size_t i = 0; i < calls.size() && !is_over(); ++i) {
     const Answer& answer = answers[i];
@@ -146,6 +147,7 @@ Reading Sequence::reading_of(const Answer& answer) const {
 
 void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises& premises) {
   if (may_be_outdated(premises, answer.sent, answer.received)) return pass_time();
+  history_->add(std::span(&answer, 1));
   if ((answer.is(Told::error) || answer.is(Told::unmatched)) &&
       !shared_.things_that_worked.contains(answer.spec)) {
     const bool is_untouched = trace_.records.size() == 1 && record().step == Step::wait({});
@@ -182,6 +184,7 @@ void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises&
 
 void Sequence::judge(std::span<const Operation> operations) {
   if (!options_.judge) return;
+  history_->add(operations);
   const Verdict verdict = oracle_->judge(operations);
   if (verdict != Verdict::diverged) return conclude(verdict);
   Failure failure = oracle_->explain(operations, waited_);
@@ -253,7 +256,9 @@ void Sequence::fail(Failure failure) {
   // The target may have lost its entities while it was down, which no model is about.
   if (shared_.link.disruptions() != disruptions_)
     return end(Ending::inconclusive, "the target was down meanwhile");
-  if (!is_over()) trace_.failure = std::move(failure);
+  if (is_over()) return;
+  trace_.failure = std::move(failure);
+  trace_.loss = shared_.losses.add(history_->loss(), options_.is_replay);
   end(Ending::failed);
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "losses.hpp"
 #include "misstep/execute/executor.hpp"
 #include "pool.hpp"
 #include "renewals.hpp"
@@ -32,6 +33,7 @@ struct Surroundings {
   Login login;
   Pool pool;
   Renewals renewals;
+  Losses losses;
   Ledger* ledger = nullptr;
   Stop patience;  // for cleaning up, which goes on after a sequence's own stop
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "misstep/config/binding.hpp"
 #include "misstep/config/role.hpp"
+#include "misstep/execute/loss.hpp"
 #include "misstep/model/failure.hpp"
 #include "misstep/oracle/operation.hpp"
 
@@ -51,13 +53,15 @@ struct Trace {
   };
 
   Ending ending = Ending::passed;
-  std::optional<Failure> failure;  // at the last step
+  std::optional<Failure> failure;    // at the last step
+  std::shared_ptr<const Loss> loss;  // of that failure, where a reply showed it
   std::optional<Suspicion> suspicion;
   std::string trouble;  // why it is inconclusive
   Instant began;
   std::vector<Exchange> preparation;
   std::vector<StepRecord> records;
 
+  bool suggests_restart() const { return loss && loss->suggests_restart(); }
   // The first `count` steps, or all of them.
   Steps steps(std::size_t count = SIZE_MAX) const;
 };

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "misstep/core/time.hpp"
+
+namespace misstep {
+
+// What speaks for and against a failure being due to a restart that nobody saw, in which the target lost its
+// entities. Other sequences add to it for as long as they run.
+struct Loss {
+  Instant from;  // it would have happened between these
+  Instant until;
+  bool is_shown = false;      // the replies are those of an entity that is gone, or back at its start
+  bool is_witness = false;    // so it counts in the `others_lost` of others
+  bool follows_race = false;  // which may as well have undone itself
+  int others_lost = 0;        // sequences that show the same at that time
+  bool has_survivor = false;  // another sequence's entity is known to have lasted through it
+
+  bool suggests_restart() const {
+    if (!is_shown) return others_lost > 1 && !has_survivor;
+    // One replica of several may restart, and leave survivors.
+    return others_lost > 0 || (!has_survivor && !follows_race);
+  }
+};
+
+}  // namespace misstep

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "misstep/execute/loss.hpp"
+
+namespace misstep {
+
+// The latest failures of all sequences, so that each can be held against what others saw at that time.
+class Losses {
+ public:
+  // Replays of one fault run side by side, so their failing together says nothing.
+  std::shared_ptr<const Loss> add(Loss loss, bool is_replay) {
+    loss.is_witness = loss.is_shown && !is_replay;
+    constexpr std::size_t most_kept = 256;
+    for (const std::shared_ptr<Loss>& other : latest_) {
+      if (other->until < loss.from || loss.until < other->from) continue;
+      other->others_lost += loss.is_witness ? 1 : 0;
+      loss.others_lost += other->is_witness ? 1 : 0;
+    }
+    if (latest_.size() == most_kept) latest_.pop_front();
+    return latest_.emplace_back(std::make_shared<Loss>(loss));
+  }
+
+  // `outlived` is asked about those that came to light after `since`.
+  void find_survivors(Instant since, const auto& outlived) {
+    for (auto loss = latest_.rbegin(); loss != latest_.rend() && (*loss)->until >= since; ++loss)
+      (*loss)->has_survivor = (*loss)->has_survivor || outlived(**loss);
+  }
+
+ private:
+  std::deque<std::shared_ptr<Loss>> latest_;
+};
+
+}  // namespace misstep

@@ -1,0 +1,119 @@
+#include <catch2/catch.hpp>
+
+#include "support/stage.hpp"
+
+namespace misstep::simulation {
+namespace {
+
+enum class Aftermath { not_found, bad_request, back_at_start };
+
+// Loses things between two requests, and never drops a connection.
+struct Forgetful : Stage {
+  Forgetful(Aftermath aftermath, int jobs, const std::string& more, std::uint64_t seed = 1)
+      : Stage(config_of(order_model, more + "rate: 50\njobs: " + std::to_string(jobs)), seed),
+        aftermath_(aftermath) {
+    front = [this](const Visit& visit) {
+      if (visit.id == 0) return std::optional<Response>();
+      if (visit.method != "DELETE") on_visit(visit, things[visit.id - 1]);
+      return answer_if(things[visit.id - 1].note == "gone", {aftermath_ == Aftermath::not_found ? 404 : 400});
+    };
+  }
+
+  void forget(Thing& thing) const {
+    if (aftermath_ == Aftermath::back_at_start) thing.state = "new";
+    if (aftermath_ != Aftermath::back_at_start) thing.note = "gone";
+  }
+  void restart_after(Duration delay) {
+    loop.set_alarm(loop.now() + delay, [this] {
+      for (Thing& thing : things) forget(thing);
+    });
+  }
+
+  std::function<void(const Visit&, Thing&)> on_visit = [](const Visit& /*visit*/, Thing& /*thing*/) {};
+
+ private:
+  Aftermath aftermath_;
+};
+
+bool notes_restart(const Result& result) {
+  return std::ranges::any_of(
+      result.notes, [](const std::string& note) { return note.find("restarted") != std::string::npos; });
+}
+
+}  // namespace
+
+TEST_CASE("a restart with no outage to be seen is a note, and no finding") {
+  const Aftermath aftermath =
+      GENERATE(Aftermath::not_found, Aftermath::bad_request, Aftermath::back_at_start);
+  const int jobs = GENERATE(1, 2, 8);
+  const std::string reading = GENERATE(as<std::string>(), observing, "");
+  bool was_noted = false;
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    Forgetful stage(aftermath, jobs, reading, seed);
+    for (Duration delay = 1s + seed * 37ms; delay < 30s; delay += 7013ms) stage.restart_after(delay);
+    const Result result = stage.run({.seed = seed, .duration = 30s});
+    CAPTURE(aftermath, jobs, reading, seed, findings_of(result));
+    CHECK(conclusion_of(result) == Conclusion::nothing_found);
+    was_noted = was_noted || notes_restart(result);
+  }
+  CHECK(was_noted);
+}
+
+TEST_CASE("a restart is no finding where the run ends before it can be looked into") {
+  Forgetful stage(Aftermath::not_found, 8, observing);
+  stage.restart_after(2500ms);
+  const Result result = stage.run({.duration = 3s});
+  CHECK(findings_of(result).empty());
+  CHECK(notes_restart(result));
+}
+
+TEST_CASE("one entity that is lost while others last is a finding, even if that happens only once") {
+  Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), 8, observing);
+  bool has_struck = false;
+  stage.on_visit = [&](const Visit& visit, Thing& thing) {
+    if (visit.event.empty() && thing.state == "shipped" && !std::exchange(has_struck, true))
+      stage.forget(thing);
+  };
+  const Result result = stage.run({.duration = 60s});
+  REQUIRE(result.findings.size() == 1);
+  CHECK(result.findings.front().reproduced == 0);
+}
+
+TEST_CASE("a step that loses its entity, always or now and then, is a finding") {
+  Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), GENERATE(1, 8), observing);
+  const unsigned one_in = GENERATE(1, 3);
+  std::mt19937 random(1);
+  stage.on_visit = [&](const Visit& visit, Thing& thing) {
+    if (visit.event == "pay" && thing.state == "shipped" && random() % one_in == 0) stage.forget(thing);
+  };
+  const Result result = stage.run({.duration = 10min, .most_findings = 1});
+  REQUIRE(result.findings.size() == 1);
+  CHECK(to_yaml_line(result.findings.front().steps) == "[pay, ship, pay]");
+}
+
+TEST_CASE("a race that is lost only once is a finding, even where it leaves the entity at its start") {
+  Stage stage(
+      order_model,
+      std::string(
+          "observe: {send: 'GET /things/{{id}}', read: {state: json.state}}\njobs: 1\nmix: {interrupt: 0}"));
+  const bool undoes = GENERATE(false, true);
+  int at_work = 0;
+  bool has_struck = false;
+  stage.rules = [&](Thing& order, const Visit& visit) -> Task<bool> {
+    const bool found_new = order.state == "new";
+    const bool overlaps = ++at_work > 1;
+    co_await stage.loop.sleep_for(5ms);
+    --at_work;
+    if (!overlaps || !found_new || visit.event != "pay" || order.state != "paid" ||
+        std::exchange(has_struck, true))
+      co_return co_await Stage::serve_order(order, visit);
+    if (undoes) order.state = "new";
+    co_return !undoes;
+  };
+  const Result result = stage.run({.duration = 60s, .most_findings = 1});
+  REQUIRE(result.findings.size() == 1);
+  CHECK(result.findings.front().kind == FaultKind::not_linearizable);
+  CHECK(result.findings.front().reproduced == 0);
+}
+
+}  // namespace misstep::simulation
