@@ -76,7 +76,7 @@ Task<> Sequence::prepare() {
   const Timing timing{config_.clock.speed, config_.clock.slack, config_.settle,
                       !config_.clock.advance.empty()};
   oracle_.emplace(model_, timing, began, created_);
-  history_.emplace(model_, timing, began, created_);
+  hindsight_.emplace(model_, timing, began, created_);
 }
 
 Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
@@ -151,8 +151,8 @@ Task<> Sequence::take_steps() {
     if (!trace_.records.empty()) record().ended = shared_.loop.now();
     if (is_over()) co_return;
     if (options_.judge) {
-      shared_.losses.find_survivors(history_->known_since(),
-                                    [&](const Loss& loss) { return history_->has_outlived(loss); });
+      shared_.losses.find_survivors(hindsight_->known_since(),
+                                    [&](const Loss& loss) { return hindsight_->has_outlived(loss); });
     }
     oracle_->describe(record().ended, situation);
     situation.latency = std::exchange(latency_, 0s);

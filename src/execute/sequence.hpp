@@ -3,7 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "history.hpp"
+#include "hindsight.hpp"
 
 namespace misstep {
 
@@ -79,7 +79,7 @@ class Sequence {
   Conversation conversation_;
   Belongings belongings_;
   std::optional<Oracle> oracle_;
-  std::optional<History> history_;
+  std::optional<Hindsight> hindsight_;
   Configuration believed_;  // the first that may be true, as the step began: for placeholders
   Trace trace_;
   bool over_ = false;

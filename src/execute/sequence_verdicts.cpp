@@ -28,7 +28,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
     left_call_in_air_ = true;
     return conclude(Verdict::outdated);
   }
-  history_->add(answers);
+  hindsight_->add(answers);
   std::vector<Operation> operations;
   for (std::size_t i = 0; i < calls.size() && !is_over(); ++i) {
     const Answer& answer = answers[i];
@@ -147,7 +147,7 @@ Reading Sequence::reading_of(const Answer& answer) const {
 
 void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises& premises) {
   if (may_be_outdated(premises, answer.sent, answer.received)) return pass_time();
-  history_->add(std::span(&answer, 1));
+  hindsight_->add(std::span(&answer, 1));
   if ((answer.is(Told::error) || answer.is(Told::unmatched)) &&
       !shared_.things_that_worked.contains(answer.spec)) {
     const bool is_untouched = trace_.records.size() == 1 && record().step == Step::wait({});
@@ -184,7 +184,7 @@ void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises&
 
 void Sequence::judge(std::span<const Operation> operations) {
   if (!options_.judge) return;
-  history_->add(operations);
+  hindsight_->add(operations);
   const Verdict verdict = oracle_->judge(operations);
   if (verdict != Verdict::diverged) return conclude(verdict);
   Failure failure = oracle_->explain(operations, waited_);
@@ -258,7 +258,10 @@ void Sequence::fail(Failure failure) {
     return end(Ending::inconclusive, "the target was down meanwhile");
   if (is_over()) return;
   trace_.failure = std::move(failure);
-  trace_.loss = shared_.losses.add(history_->loss(), options_.is_replay);
+  Loss loss = hindsight_->loss();
+  // Once another step has been sent, a restart explains it as well as the race does.
+  loss.follows_race = loss.follows_race && !trace_.records.empty() && record().step.kind == Step::Kind::race;
+  trace_.loss = shared_.losses.add(loss, options_.is_replay);
   end(Ending::failed);
 }
 

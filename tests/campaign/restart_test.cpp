@@ -71,7 +71,8 @@ TEST_CASE("one entity that is lost while others last is a finding, even if that 
   Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), 8, observing);
   bool has_struck = false;
   stage.on_visit = [&](const Visit& visit, Thing& thing) {
-    if (visit.event.empty() && thing.state == "shipped" && !std::exchange(has_struck, true))
+    const bool has_witnesses = stage.things_left() >= 4;
+    if (visit.event.empty() && thing.state == "shipped" && has_witnesses && !std::exchange(has_struck, true))
       stage.forget(thing);
   };
   const Result result = stage.run({.duration = 60s});

@@ -8,9 +8,9 @@
 namespace misstep {
 
 // The latest replies of one sequence, to tell in hindsight whether the target may have lost its entities.
-class History {
+class Hindsight {
  public:
-  History(const Model& model, const Timing& timing, Instant created_from, Instant created_by)
+  Hindsight(const Model& model, const Timing& timing, Instant created_from, Instant created_by)
       : model_(model), timing_(timing), created_from_(created_from), created_by_(created_by) {}
 
   // The answers to one read, or to the calls of one step; and then what the oracle is given of them, if

@@ -1,4 +1,4 @@
-#include "history.hpp"
+#include "hindsight.hpp"
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ bool hides_entity(const Answer& answer) {
 
 }  // namespace
 
-void History::add(std::span<const Answer> answers) {
+void Hindsight::add(std::span<const Answer> answers) {
   constexpr std::size_t most_entries = 32;
   const bool is_first = entries_.empty();
   const bool was_answered =
@@ -39,16 +39,16 @@ void History::add(std::span<const Answer> answers) {
   entries_.push_back(std::move(entry));
 }
 
-void History::add(std::span<const Operation> operations) {
+void Hindsight::add(std::span<const Operation> operations) {
   std::vector<Operation>& latest = entries_.back().operations;
   if (latest.empty()) latest.assign(operations.begin(), operations.end());
 }
 
-bool History::fits_gone(const Place& first) const {
+bool Hindsight::fits_gone(const Place& first) const {
   return std::ranges::all_of(first, entries_.end(), &Entry::may_be_gone);
 }
 
-bool History::fits_fresh_start(const Place& first) const try {
+bool Hindsight::fits_fresh_start(const Place& first) const try {
   Oracle oracle(model_, timing_, first->previous_sent, first->received);
   for (const Entry& entry : std::ranges::subrange(first, entries_.end())) {
     const Verdict verdict = entry.operations.empty() ? Verdict::consistent : oracle.judge(entry.operations);
@@ -59,7 +59,7 @@ bool History::fits_fresh_start(const Place& first) const try {
   return false;  // the steps were not chosen for the states that they now meet
 }
 
-Loss History::loss() const {
+Loss Hindsight::loss() const {
   const Entry& last = entries_.back();
   Loss loss{last.previous_sent, last.received};
   for (Place first = entries_.begin(); first != entries_.end(); ++first) {
@@ -74,7 +74,7 @@ Loss History::loss() const {
   return loss;
 }
 
-bool History::has_outlived(const Loss& loss) const {
+bool Hindsight::has_outlived(const Loss& loss) const {
   if (loss.from < std::max(created_by_, known_since()) || entries_.back().sent <= loss.until) return false;
   for (Place first = entries_.begin(); first != entries_.end() && first->previous_sent <= loss.until;
        ++first) {
