@@ -180,6 +180,7 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   casebook_.file(subject, std::move(conviction.finding));
   settle_cause(subject, std::move(conviction.cause));
   hooks_.on_closed(subject);
+  if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
 void Investigator::put_down_to_restart(Case& subject) {

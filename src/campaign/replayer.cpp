@@ -183,7 +183,7 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
       shrunk.signature.kind == FaultKind::no_reply && shrunk.reproduced < shrunk.tries;
   const Trace& trace = shown == failures.end() || fell_for_weather ? failed : *shown;
 
-  Conviction conviction{finding_of(executor_, trace), trial_of(trace), shrunk.cause};
+  Conviction conviction{finding_of(executor_, trace), trial_of(trace), shrunk.cause, shrunk.leaves_original};
   conviction.finding.shrunk = shrunk.complete;
   conviction.finding.original_length = original.steps.size();
   conviction.finding.reproduced = fell_for_weather ? 2 : shrunk.reproduced;

@@ -24,6 +24,7 @@ struct Conviction {
   Finding finding;
   Trial trial;
   std::optional<Cause> cause;
+  bool leaves_original = false;  // as in Shrunk
 };
 
 // Runs given steps again, to confirm and to shrink what a sequence found.

@@ -78,8 +78,8 @@ void StateSpace::add_call_edges(Node& node, const Call& call) try {
                             ? item_of(model_, *way.transition)
                             : refusal_item(model_, node.configuration.states[call.entity], call.event);
     const auto add = [&](const Successor& end) {
-      node.edges.push_back({node_of(end.next), item, way.effect(), true, std::nullopt, call,
-                            way.outputs.size() == 1 ? way.outputs.front().hash() | 1U : 0});
+      node.edges.push_back(
+          {node_of(end.next), item, way.effect(), true, std::nullopt, call, output_hash(way)});
     };
     if (way.transition == nullptr || way.transition->then.empty()) {
       add(way);

@@ -1,7 +1,28 @@
+#include <set>
+
 #include "misstep/shrink/shrink.hpp"
 #include "route.hpp"
 
 namespace misstep {
+namespace {
+
+// A call that comes after a rival is, for the system, a plain call in the state that the rival left.
+void follow_every_order(Navigator& navigator, NodeId node, const std::vector<Call>& calls, Step::Kind kind,
+                        std::vector<Cause>& touched, std::set<NodeId>& ends) {
+  constexpr std::size_t most_ends = 16;
+  constexpr std::size_t most_permuted = 4;
+  if (calls.empty() && ends.size() < most_ends) ends.insert(node);
+  for (std::size_t first = 0; first < calls.size(); ++first) {
+    const Edge edge = navigator.leg_of(node, calls[first]).edge;
+    touched.push_back({kind, edge.item, {}});
+    if (first > 0 && calls.size() > most_permuted) continue;
+    std::vector<Call> rest = calls;
+    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(first));
+    follow_every_order(navigator, edge.to, rest, Step::Kind::call, touched, ends);
+  }
+}
+
+}  // namespace
 
 std::optional<Cause> cause_of(const Model& model, const Trial& trial) {
   if (trial.steps.empty()) return std::nullopt;
@@ -25,21 +46,26 @@ std::optional<Cause> cause_of(const Model& model, const Trial& trial) {
   return cause;
 }
 
+// Near the end, every order of a race is followed, and a broken-off call both ways. Replies have mostly
+// settled what happened further back.
 std::vector<Cause> items_touched(const Model& model, const Trial& trial) {
+  constexpr std::size_t last_steps = 4;
   Navigator navigator(model);
   const Route route = navigator.route_of(trial.steps, trial.states);
   std::vector<Cause> touched;
+  std::set<NodeId> possible;
   for (std::size_t index = 0; index < route.size(); ++index) {
     const Step& step = trial.steps[index];
-    for (const Call& call : step.calls) {
-      const Edge edge =
-          step.calls.size() == 1 ? route[index].edge : navigator.leg_of(route[index].from, call).edge;
-      touched.push_back({step.kind, edge.item, {}});
-      for (const Call& rival : step.calls) {  // which may have come second
-        if (&rival != &call)
-          touched.push_back({Step::Kind::call, navigator.leg_of(edge.to, rival).edge.item, {}});
-      }
+    if (step.calls.size() == 1) touched.push_back({step.kind, route[index].edge.item, {}});
+    if (index + last_steps < route.size()) possible.clear();
+    if (possible.empty() && step.kind != Step::Kind::race && step.kind != Step::Kind::interrupt) continue;
+    possible.insert(route[index].from);
+    std::set<NodeId> next = step.kind == Step::Kind::interrupt ? possible : std::set<NodeId>();
+    for (const NodeId node : possible) {
+      const Step::Kind kind = node == route[index].from ? step.kind : Step::Kind::call;
+      follow_every_order(navigator, node, step.calls, kind, touched, next);
     }
+    possible = std::move(next);
   }
   return touched;
 }

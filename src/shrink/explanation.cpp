@@ -2,101 +2,193 @@
 
 #include <algorithm>
 
+#include <boost/mp11/algorithm.hpp>
+
+#include "misstep/core/hash.hpp"
+
 namespace misstep {
 namespace {
 
-// How long a beginning of `items` the steps now end with, given that it was `matched` long before `item`.
-std::uint32_t matched_after(std::span<const ItemId> items, std::uint32_t matched, ItemId item) {
-  for (std::size_t length = std::min<std::size_t>(matched + 1, items.size()); length > 0; --length) {
-    if (items[length - 1] == item &&
-        std::ranges::equal(items.first(length - 1), items.subspan(matched + 1 - length, length - 1))) {
-      return static_cast<std::uint32_t>(length);
-    }
+using Kind = Explanation::Kind;
+
+// Where a memory holds two things, the low bits are a count, and the rest are an event or a node.
+constexpr std::uint32_t low_bits = 8;
+constexpr std::uint32_t low_part = (1U << low_bits) - 1;
+
+[[gnu::always_inline]] inline bool is_armed(Kind kind, const Explanation& explanation, std::uint32_t memory,
+                                            const Act& act) {
+  const auto causes = static_cast<std::uint32_t>(explanation.causes.size());
+  switch (kind) {
+    case Kind::exactly:
+    case Kind::due:
+      return memory == explanation.times;
+    case Kind::periodic:
+      return memory + 1 == explanation.times;
+    case Kind::opening:
+      return memory == 1;
+    case Kind::recent:
+      return memory > 0;
+    case Kind::stale:
+      return memory > explanation.times;
+    case Kind::surplus:
+      return memory >= explanation.times && memory <= low_part;
+    case Kind::outran:
+      return memory == 3;
+    case Kind::lacking:
+      return memory == 0;
+    case Kind::again:
+      return memory == (act[Act::Trait::event] << low_bits | explanation.times);
+    case Kind::all_of:
+      return memory + 1 == 1U << causes;
+    case Kind::in_order:
+      return memory == causes;
+    case Kind::run:
+    case Kind::chain:
+      return memory >> (causes - 1) != 0;
+    default:
+      return memory >= explanation.times;
   }
-  return 0;
+}
+
+// A bit for each cause.
+[[gnu::always_inline]] inline std::uint32_t causes_met(Kind kind, const Explanation& explanation,
+                                                       const Act& act) {
+  if (kind == Kind::always || kind == Kind::again) return 0;
+  if (kind < Kind::cleared) return explanation.causes.front().matches(act) ? 1 : 0;
+  std::uint32_t met = 0;
+  for (std::size_t place = 0; place < explanation.causes.size(); ++place)
+    met |= explanation.causes[place].matches(act) ? 1U << place : 0;
+  return met;
+}
+
+[[gnu::always_inline]] inline std::uint32_t remembering(Kind kind, const Explanation& explanation,
+                                                        std::uint32_t memory, const Act& act) {
+  constexpr std::uint32_t overshoot = 4;  // a balance is followed only this far past its threshold
+  const std::uint32_t met = causes_met(kind, explanation, act);
+  const std::uint32_t first = met & 1U;
+  const std::uint32_t times = explanation.times;
+  switch (kind) {
+    case Kind::always:
+      return 0;
+    case Kind::count:
+      return std::min(memory + first, times);
+    case Kind::exactly:
+      return std::min(memory + first, times + 1);
+    case Kind::streak:
+      return first * std::min(memory + 1, times);
+    case Kind::cleared:
+      return met == 2 ? 0 : std::min(memory + first, times);
+    case Kind::balance:
+      return met == 2 ? memory - std::min(memory, 1U) : std::min(memory + first, times + overshoot);
+    case Kind::surplus: {  // in two's complement
+      constexpr std::int32_t deepest = -6;
+      const std::int32_t level =
+          static_cast<std::int32_t>(memory) + (met == 2 ? -1 : static_cast<std::int32_t>(first));
+      return static_cast<std::uint32_t>(
+          std::clamp(level, deepest, static_cast<std::int32_t>(times + overshoot)));
+    }
+    case Kind::outran:  // 1 and 2 say which came first
+      return memory == 0 ? met % 3 : memory == 1 && met == 2 ? 3 : memory;
+    case Kind::due:
+    case Kind::stale:
+      return first != 0 ? 1 : memory == 0 ? 0 : std::min(memory + 1, times + 1);
+    case Kind::periodic:
+      return memory + first == times ? 0 : memory + first;
+    case Kind::recent:
+      return first != 0 ? times : memory - std::min(memory, 1U);
+    case Kind::opening:
+      return memory != 0 ? memory : 2 - first;
+    case Kind::again: {
+      const std::uint32_t so_far = memory >> low_bits == act[Act::Trait::event] ? memory & low_part : 0;
+      return act[Act::Trait::event] << low_bits | std::min(so_far + 1, times);
+    }
+    case Kind::lacking:
+    case Kind::all_of:
+      return memory | met;
+    case Kind::in_order:
+      return memory + (met >> memory & 1U);
+    case Kind::run:
+    case Kind::chain:  // bit n says that the steps end with the first n + 1 causes
+      return kind == Kind::chain && act.verdict() == Act::refused ? memory : (memory << 1U | 1U) & met;
+  }
+  return memory;
 }
 
 }  // namespace
 
-bool Filter::matches(const StateSpace& space, NodeId from, const Edge& edge) const {
-  if (kind == Kind::item) return index_of(edge.item) == id;
-  if (edge.timer || (effect && edge.effect != *effect)) return false;
-  const auto state_at = [&](NodeId node) {
-    return index_of(space.configuration(node).states[edge.call.entity]);
+std::uint64_t Explanation::hash() const {
+  std::uint64_t hash = mixed(mixed(index_of(kind), times), astray ? index_of(*astray) + 1 : 0);
+  const auto add = [&](const Filter& filter) {
+    hash = mixed(mixed(hash, index_of(filter.trait) * 16 + filter.marks), filter.value);
   };
-  switch (kind) {
-    case Kind::event:
-      return index_of(edge.call.event) == id;
-    case Kind::entering:
-      return edge.to != from && state_at(edge.to) == id && state_at(from) != id;
-    case Kind::in_state:
-      return state_at(from) == id;
-    default:
-      return true;
-  }
+  add(target);
+  std::ranges::for_each(causes, add);
+  for (const ItemId item : spared) hash = mixed(hash, index_of(item));
+  return hash;
 }
 
-Reasoner::Memory Reasoner::first_memory(const Explanation& explanation, NodeId start) {
-  return explanation.kind == Explanation::Kind::wrong_target ? static_cast<Memory>(start) : 0;
+// The high part of the memory is 0 while the system is where the model is, and else its real node, plus 1.
+std::optional<Reasoner::Memory> Reasoner::after_astray(const Explanation& explanation, Memory memory,
+                                                       const Act& act) {
+  const Act* real = &act;
+  if (memory > low_part)
+    real = repertoire_.act_at(static_cast<NodeId>((memory >> low_bits) - 1), act.edge->call);
+  if (real == nullptr) real = &act;
+  if (real != &act && replies_differ(repertoire_.space(), visibility_, *act.edge, *real->edge))
+    return std::nullopt;
+  NodeId next = real->edge->to;
+  if (explanation.aims_at(*real) && is_armed(explanation.kind, explanation, memory & low_part, *real))
+    next = with_state(repertoire_.space(), next, real->edge->call.entity, *explanation.astray);
+  const auto elsewhere = static_cast<Memory>(next == act.edge->to ? 0 : index_of(next) + 1);
+  return elsewhere << low_bits | remembering(explanation.kind, explanation, memory & low_part, *real);
 }
 
-std::optional<Reasoner::Memory> Reasoner::after(const Explanation& explanation, Memory memory, NodeId from,
-                                                const Edge& edge) {
-  using Kind = Explanation::Kind;
-  StateSpace& space = navigator_.space();
-  if (explanation.kind == Kind::wrong_target) {  // the memory is the node at which the system really is
-    const Edge* real =
-        static_cast<NodeId>(memory) == from ? &edge : space.edge_of(static_cast<NodeId>(memory), edge.call);
-    if (real == nullptr) return static_cast<Memory>(edge.to);
-    if (replies_differ(space, visibility_, edge, *real)) return std::nullopt;
-    return static_cast<Memory>(real->item == explanation.items.front()
-                                   ? with_state(space, real->to, real->call.entity, explanation.state)
-                                   : real->to);
-  }
-  const auto listed = static_cast<Memory>(explanation.items.size());
-  const Memory armed = explanation.kind == Kind::all_of ? (1U << listed) - 1
-                       : listed > 0                     ? listed
-                                                        : explanation.times;
-  if (memory == armed && explanation.target.matches(space, from, edge)) return std::nullopt;
-  switch (explanation.kind) {
-    case Kind::count:
-      return memory < armed && explanation.counted.matches(space, from, edge) ? memory + 1 : memory;
-    case Kind::streak:
-      return explanation.counted.matches(space, from, edge) ? std::min(memory + 1, armed) : 0;
-    case Kind::lacking:
-      return explanation.counted.matches(space, from, edge) ? 1 : memory;
-    case Kind::all_of:
-      for (Memory place = 0; place < listed; ++place)
-        memory |= explanation.items[place] == edge.item ? 1U << place : 0;
-      return memory;
-    case Kind::in_order:
-      return memory < armed && explanation.items[memory] == edge.item ? memory + 1 : memory;
-    default:
-      if (explanation.kind == Kind::chain && edge.effect != Effect::accept) return memory;
-      return matched_after(explanation.items, memory, edge.item);
-  }
+[[gnu::always_inline]] inline std::optional<Reasoner::Memory> Reasoner::after(Kind kind,
+                                                                              const Explanation& explanation,
+                                                                              Memory memory, const Act& act) {
+  if (explanation.astray) return after_astray(explanation, memory, act);
+  if (explanation.target.matches(act) && is_armed(kind, explanation, memory, act) && explanation.aims_at(act))
+    return std::nullopt;
+  return remembering(kind, explanation, memory, act);
 }
 
-std::optional<std::size_t> Reasoner::strikes_at(const Explanation& explanation, const Route& route) {
-  std::optional<Memory> memory = route.empty() ? 0 : first_memory(explanation, route.front().from);
-  for (std::size_t index = 0; index < route.size(); ++index) {
-    memory = after(explanation, *memory, route[index].from, route[index].edge);
-    if (!memory) return index;
-  }
-  return std::nullopt;
+std::size_t Reasoner::steps_to_fail(const Explanation& explanation, const Walk& walk) {
+  // Nearly all of the shrinker's time is spent here, so each kind gets a loop of its own.
+  return boost::mp11::mp_with_index<index_of(Kind::chain) + 1>(index_of(explanation.kind), [&](auto kind) {
+    std::optional<Memory> memory = 0;
+    for (std::size_t index = 0; index < walk.size(); ++index) {
+      memory = after(static_cast<Kind>(kind.value), explanation, *memory, *walk[index]);
+      if (!memory) return index + 1;
+    }
+    return std::size_t{0};
+  });
 }
 
-std::optional<Steps> Reasoner::shortest(const Explanation& explanation, NodeId start, std::size_t bound) {
-  Frontier frontier(start, first_memory(explanation, start), 4 * most_nodes_searched(navigator_.model()));
+std::uint32_t Reasoner::most_times(Explanation explanation, const Walk& walk) {
+  explanation.times = static_cast<std::uint32_t>(walk.size());
+  Memory memory = 0;
+  for (const Act* act : std::span(walk).first(walk.size() - 1))
+    memory = remembering(explanation.kind, explanation, memory, *act);
+  if (explanation.kind == Kind::stale) return memory - std::min(memory, 1U);
+  return memory <= explanation.times ? memory : 0;
+}
+
+Reasoner::Shortest Reasoner::shortest(const Explanation& explanation, NodeId start, std::size_t bound,
+                                      std::size_t effort) {
+  // A node takes far longer to work out than to look at, and variables can make them endless.
+  const std::size_t most_nodes = repertoire_.space().size() + most_nodes_searched(repertoire_.model());
+  Frontier frontier(start, 0, SIZE_MAX);
   for (auto place = frontier.next(); place && place->depth + 1 < bound; place = frontier.next()) {
-    for (const Edge& edge : navigator_.space().edges(place->node)) {
-      if (edge.timer || edge.effect == Effect::unclear) continue;
-      const std::optional<Memory> memory = after(explanation, place->extra, place->node, edge);
-      if (!memory) return navigator_.steps_of(start, frontier.path(&edge));
-      if (edge.to != place->node || *memory != place->extra) frontier.follow(edge, *memory);
+    const std::span<const Act> acts = repertoire_.at(place->node);
+    if (effort < acts.size() || repertoire_.space().size() > most_nodes) return {};
+    effort -= acts.size();
+    for (const Act& act : acts) {
+      const std::optional<Memory> memory = after(explanation.kind, explanation, place->extra, act);
+      if (!memory) return {repertoire_.walk_of(start, frontier.path(act.edge)), true};
+      if (act.edge->to != place->node || *memory != place->extra) frontier.follow(*act.edge, *memory);
     }
   }
-  return std::nullopt;
+  return {{}, true};
 }
 
 }  // namespace misstep

@@ -42,6 +42,12 @@ auto complexity_of(const Steps& steps) {
   return std::tuple(length, special, settings, arguments);
 }
 
+// One mistake shows as any of these, by what the table says in each cell.
+bool is_wrong_move(FaultKind kind) {
+  return kind == FaultKind::accepted_invalid || kind == FaultKind::refused_valid ||
+         kind == FaultKind::wrong_state || kind == FaultKind::refusal_changed_state;
+}
+
 }  // namespace
 
 Gate::Gate(Trial original, Replay replay, const ShrinkOptions& options)
@@ -66,12 +72,7 @@ Gate::Tally Gate::tally_of(const Steps& steps) const {
   return tally != tallies_.end() ? tally->second : Tally{};
 }
 
-bool Gate::is_worth_trying(const Steps& candidate) const {
-  return !candidate.empty() && complexity_of(candidate) < complexity_of(best_.steps) &&
-         tally_of(candidate).runs < repeats_;
-}
-
-bool Gate::is_same_fault(const Trial& trial, bool predicted) const {
+bool Gate::is_same_fault(const Trial& trial, const Foresight& foresight) const {
   const Signature& signature = trial.signature;
   if (signature == best_.signature) return true;
   // A lost reply may be weather, so nothing else may turn into one.
@@ -81,7 +82,11 @@ bool Gate::is_same_fault(const Trial& trial, bool predicted) const {
   if (is_weather(signature.kind) && signature.kind != best_.signature.kind) return false;
   // A race that shrinks to a known finding was that finding; plain steps that do have wandered into it.
   if (began_plain_ && std::ranges::count(options_.other_findings, signature) > 0) return false;
-  if (predicted) return options_.visibility.delayed || signature.kind == best_.signature.kind;
+  if (foresight) {
+    const bool is_alike = signature.kind == best_.signature.kind ||
+                          (is_wrong_move(signature.kind) && is_wrong_move(best_.signature.kind));
+    return options_.visibility.delayed || (is_alike && foresight(trial));
+  }
   return (loose_ || !is_plain(trial.steps)) && (!signature.event || involved_.contains(*signature.event));
 }
 
@@ -98,7 +103,7 @@ void Gate::remember(const Trial& trial) {
   }
 }
 
-Task<> Gate::run_one(const Steps& steps, bool predicted) {
+Task<> Gate::run_one(const Steps& steps, const Foresight& foresight) {
   constexpr int most_attempts = 3;
   Trial trial;
   for (int attempt = 0; attempt < most_attempts && trial.result == Trial::Result::unjudged; ++attempt) {
@@ -107,8 +112,9 @@ Task<> Gate::run_one(const Steps& steps, bool predicted) {
     if (is_spent()) break;
   }
   const bool failed = trial.result == Trial::Result::failed;
-  if (trial.result == Trial::Result::unjudged || (failed && !is_same_fault(trial, predicted))) {
+  if (trial.result == Trial::Result::unjudged || (failed && !is_same_fault(trial, foresight))) {
     if (steps != best_.steps) ++tallies_[hash_of(steps)].runs;
+    if (failed) other_failures_.push_back(trial.signature);
     co_return;
   }
   remember(trial);
@@ -117,26 +123,28 @@ Task<> Gate::run_one(const Steps& steps, bool predicted) {
   trials_.push_back(std::move(trial));
 }
 
-Task<> Gate::run_side_by_side(const std::vector<const Steps*>& batch, bool predicted) {
+Task<> Gate::run_side_by_side(const std::vector<const Steps*>& batch, const Foresight& foresight) {
   std::vector<Task<>> runs;
   runs.reserve(batch.size());
-  for (const Steps* steps : batch) runs.push_back(run_one(*steps, predicted));
+  for (const Steps* steps : batch) runs.push_back(run_one(*steps, foresight));
   co_await when_all(std::move(runs));
 }
 
-Task<bool> Gate::try_candidates(const std::vector<Steps>& candidates, bool predicted) {
+Task<bool> Gate::try_candidates(const std::vector<Steps>& candidates, const Foresight& foresight) {
   const Steps before = best_.steps;
   while (best_.steps == before && !is_spent()) {
     std::vector<const Steps*> batch;
     for (const Steps& candidate : candidates) {
       if (batch.size() == options_.width) break;
       const auto is_queued = [&](const Steps* queued) { return *queued == candidate; };
-      if (!is_worth_trying(candidate) || std::ranges::any_of(batch, is_queued)) continue;
+      const bool is_simpler = !candidate.empty() && complexity_of(candidate) < complexity_of(best_.steps);
+      if (!(is_simpler || foresight) || !is_untried(candidate) || std::ranges::any_of(batch, is_queued))
+        continue;
       const auto missing = static_cast<std::size_t>(repeats_ - tally_of(candidate).runs);
       batch.insert(batch.end(), std::min(missing, options_.width - batch.size()), &candidate);
     }
     if (batch.empty()) break;
-    co_await run_side_by_side(batch, predicted);
+    co_await run_side_by_side(batch, foresight);
   }
   co_return best_.steps != before;
 }
@@ -145,7 +153,7 @@ Task<> Gate::prefer(const std::vector<Steps>& candidates) {
   for (const Steps& candidate : candidates) {
     const std::vector<const Steps*> batch(std::min<std::size_t>(2, options_.width), &candidate);
     for (std::size_t runs = 0; runs < 2 && !is_spent(); runs += batch.size())
-      co_await run_side_by_side(batch, false);
+      co_await run_side_by_side(batch, no_foresight);
     const Tally tally = tally_of(candidate);
     if (tally.failures < 2 || tally.failures < tally.runs) continue;
     best_ = *std::ranges::find(trials_ | std::views::reverse, candidate, &Trial::steps);
@@ -161,7 +169,7 @@ Task<Gate::Tally> Gate::measure(int runs) {
     if (done >= runs || (done >= 2 && is_spent())) break;
     const std::vector<const Steps*> batch(std::min(static_cast<std::size_t>(runs - done), options_.width),
                                           &steps);
-    co_await run_side_by_side(batch, false);
+    co_await run_side_by_side(batch, no_foresight);
     if (tally_of(steps).runs == done) ++fruitless;
   }
   co_return tally_of(best_.steps);

@@ -16,6 +16,10 @@ class Gate {
     int runs = 0;
   };
 
+  // Says whether an explanation expected this failure, though it is in another cell.
+  using Foresight = std::function<bool(const Trial&)>;
+  static inline const Foresight no_foresight;
+
   Gate(Trial original, Replay replay, const ShrinkOptions& options);
 
   const Trial& best() const { return best_; }
@@ -25,11 +29,13 @@ class Gate {
   // Whether other failures than the original's own cell and kind may be the same fault.
   bool is_loose() const { return loose_ || !is_plain(best_.steps); }
 
-  // Whether it is simpler than the best, and not known to pass.
-  bool is_worth_trying(const Steps& candidate) const;
-  // Runs the candidates in order until one is the new best, and says whether one is. An explanation may
-  // `predict` that they fail in another cell.
-  Task<bool> try_candidates(const std::vector<Steps>& candidates, bool predicted = false);
+  // Where runs have met with another fault.
+  const std::vector<Signature>& other_failures() const { return other_failures_; }
+
+  bool is_untried(const Steps& candidate) const { return tally_of(candidate).runs < repeats_; }
+  // Runs the candidates in order until one is the new best, and says whether one is. With `foresight` they
+  // are experiments, which need be no simpler than the best.
+  Task<bool> try_candidates(const std::vector<Steps>& candidates, const Foresight& foresight = no_foresight);
 
   // Makes the first of these the best that fails at its last step twice in two runs, though it is no simpler.
   Task<> prefer(const std::vector<Steps>& candidates);
@@ -41,9 +47,9 @@ class Gate {
   void set_repeats(int repeats) { repeats_ = repeats; }
 
  private:
-  Task<> run_side_by_side(const std::vector<const Steps*>& batch, bool predicted);
-  Task<> run_one(const Steps& steps, bool predicted);
-  bool is_same_fault(const Trial& trial, bool predicted) const;
+  Task<> run_side_by_side(const std::vector<const Steps*>& batch, const Foresight& foresight);
+  Task<> run_one(const Steps& steps, const Foresight& foresight);
+  bool is_same_fault(const Trial& trial, const Foresight& foresight) const;
   void remember(const Trial& trial);
   Tally tally_of(const Steps& steps) const;
 
@@ -52,6 +58,7 @@ class Gate {
   Trial best_;
   std::vector<Trial> trials_;
   std::unordered_map<std::uint64_t, Tally> tallies_;  // by the hash of the steps
+  std::vector<Signature> other_failures_;
   std::set<EventId> involved_;
   bool loose_;
   bool began_plain_;

@@ -1,40 +1,44 @@
 #pragma once
 
-#include "explanation.hpp"
+#include "experiment.hpp"
 #include "gate.hpp"
 
 namespace misstep {
 
-// Narrows down the explanations of a plain failure, by the runs that tell the most for their length, until
-// the best sequence is the shortest that any of those still standing would allow.
+// Narrows down the explanations of a plain failure, until the best sequence is the shortest that nearly all
+// of those still standing would allow.
 class Inquiry {
  public:
   Inquiry(Navigator& navigator, Gate& gate, const ShrinkOptions& options);
 
-  Task<> run();
-  // The likeliest explanation that fits all that has been seen.
-  const Explanation* verdict();
+  // Gives the chance that a shorter sequence exists all the same.
+  Task<double> run();
+  // For the best sequence, from all that has been seen; empty where it is not plain.
+  const Lineup& lineup();
+  // Whether that is likely enough to be worth another run.
+  bool may_be_luck();
 
  private:
-  struct Suspect {
-    Explanation explanation;
-    std::optional<Steps> shortest;  // where that beats the best
+  struct Answer {
+    Reasoner::Shortest shortest;
+    std::size_t effort = 0;  // that its search was allowed
   };
 
-  void round_up();
-  bool fits(const Explanation& explanation, std::size_t first_evidence);
-  void weigh_new_evidence();
-  std::vector<Steps> splitting_candidates();
-  std::vector<Steps> next_candidates();
-  bool improves(const Suspect& suspect) const;
+  const Reasoner::Shortest& shortest_for(const Suspect& suspect);
+  double negligible_chance() const;
+  bool is_foreseen(const Trial& trial);
+  bool is_risky(const Act& act) const;
 
   Navigator& navigator_;
   Gate& gate_;
   const ShrinkOptions& options_;
+  Repertoire repertoire_;
   Reasoner reasoner_;
-  std::vector<std::pair<Route, bool>> evidence_;  // with whether it failed
-  std::size_t trials_weighed_ = 0;
-  std::vector<Suspect> suspects_;
+  std::vector<Observation> evidence_;
+  std::size_t trials_observed_ = 0;
+  Walk failure_;  // the best sequence, as of `lineup_`
+  Lineup lineup_;
+  std::unordered_map<std::uint64_t, Answer> answers_;  // by the explanation's hash
 };
 
 }  // namespace misstep

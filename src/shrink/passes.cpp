@@ -105,15 +105,20 @@ Candidates wait_instead(const Subject& subject) {
   if (subject.elapsed == Duration::zero()) return {};
   if (!is_mysterious && std::ranges::none_of(subject.navigator.model().timers, may_have_fired)) return {};
   Steps moves;
+  std::size_t idle = 0;  // steps since the last move
   for (std::size_t index = 0; index < subject.steps.size(); ++index) {
     const Step& step = subject.steps[index];
     if (step.kind == Step::Kind::wait) return {};
+    ++idle;
     if (subject.route[index].edge.to == subject.route[index].from) continue;
+    if (index + 1 < subject.steps.size()) idle = 0;
     moves.push_back(step.kind == Step::Kind::interrupt ? Step::of(step.calls.front()) : step);
   }
   Candidates candidates;
-  for (const int times : {2, 8}) {
-    const Steps wait{Step::wait(rounded_up(subject.elapsed * times))};
+  // A timer that fires early shows only with a wait of about the time that was spent in the last state.
+  const double in_last_state = 1.1 * static_cast<double>(idle) / static_cast<double>(subject.steps.size());
+  for (const double times : {2.0, 8.0, in_last_state}) {
+    const Steps wait{Step::wait(rounded_up(scaled(subject.elapsed, times)))};
     Steps waiting = spliced(moves, moves.size(), moves.size(), wait);
     candidates.push_back(waiting);
     // The last step may be needed to show what the wait did.

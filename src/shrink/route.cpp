@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "misstep/model/visibility.hpp"
+
 namespace misstep {
 
 Leg Navigator::leg_of(NodeId from, const Call& call, std::optional<StateId> then_in) {
@@ -17,7 +19,7 @@ Leg Navigator::leg_of(NodeId from, const Call& call, std::optional<StateId> then
     if (way == ways.end()) way = ways.begin();
     edge.certain = ways.size() == 1;
     edge.effect = way->effect();
-    edge.output = way->outputs.size() == 1 ? way->outputs.front().hash() | 1U : 0;
+    edge.output = output_hash(*way);
     if (way->transition == nullptr) return {from, edge};
     edge.item = item_of(model_, *way->transition);
     edge.to = space_.node_of(successors(model_, way->next, complete, way->transition->then).front().next);

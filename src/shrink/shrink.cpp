@@ -22,6 +22,9 @@ class Shrinker {
     constexpr int most_repeats = 300;
     constexpr double chance_to_miss = 0.01;
     if (depends_on_timing(gate_.best().steps)) gate_.set_repeats(3);
+    // Explanations would take the passing of time for a count of steps, so a timer is ruled out first.
+    const Candidates waiting = fails_only_on_the_way() ? waits_for_timers() : Candidates();
+    co_await gate_.try_candidates(waiting);
     Gate::Tally tally;
     bool has_tried_safer_waits = false;
     while (true) {
@@ -31,10 +34,10 @@ class Shrinker {
         co_await gate_.prefer(safer);
       }
       const Steps improved = gate_.best().steps;
-      tally = co_await gate_.measure(runs_to_confirm());
+      tally = co_await confirm();
       if (tally.failures == tally.runs && gate_.best().steps == improved) break;
       if (co_await has_found_a_surer_wait()) {
-        tally = co_await gate_.measure(runs_to_confirm());
+        tally = co_await confirm();
         break;
       }
       tally = co_await gate_.measure(runs_for_a_rate);
@@ -54,64 +57,107 @@ class Shrinker {
     }
     if (tally.failures == 1) tally = {0, tally.runs - 1};  // it never came back
     const Trial& best = gate_.best();
-    co_return Shrunk{best.steps, best.signature, tally.failures, tally.runs, !gate_.is_spent(), cause()};
+    co_return Shrunk{best.steps,        best.signature, tally.failures,   tally.runs,
+                     !gate_.is_spent(), cause(),        leaves_original()};
   }
 
  private:
   // Twice at the least. More runs tell a rare failure from a certain one, and side by side they take no
   // longer.
-  int runs_to_confirm() {
-    constexpr double far_fetched = 0.005;
-    if (gate_.best().signature.kind == FaultKind::no_reply) return 6;
-    if (depends_on_timing(gate_.best().steps)) return 16;
-    // Where no likely explanation fits what was seen, chance may be the explanation.
-    const Explanation* verdict = inquiry_.verdict();
-    if (verdict == nullptr || verdict->weight < far_fetched) return 5;
-    return 1 + static_cast<int>(std::min<std::size_t>(options_.width, 4));
+  Task<Gate::Tally> confirm() {
+    constexpr int most_runs = 5;
+    if (gate_.best().signature.kind == FaultKind::no_reply) co_return co_await gate_.measure(6);
+    if (depends_on_timing(gate_.best().steps)) co_return co_await gate_.measure(16);
+    Gate::Tally tally;
+    for (int runs = std::min(most_runs, 1 + static_cast<int>(options_.width)); runs <= most_runs; ++runs) {
+      tally = co_await gate_.measure(runs);
+      if (runs == most_runs || tally.failures < tally.runs || !inquiry_.may_be_luck()) break;
+    }
+    co_return tally;
+  }
+
+  // Whether the failing cell has been seen to work, so that something on the way to it plays a part.
+  bool fails_only_on_the_way() {
+    const Explanation* verdict = likeliest();
+    return is_plain(gate_.best().steps) && (verdict == nullptr || verdict->kind != Explanation::Kind::always);
+  }
+
+  // The best steps with a wait for the idle ones, where a timer of the model may have fired meanwhile.
+  Candidates waits_for_timers() {
+    const Trial& best = gate_.best();
+    if (navigator_.model().timers.empty()) return {};
+    const Route route = navigator_.route_of(best.steps, best.states);
+    return wait_instead(
+        {navigator_, best.steps, route, true, true, scaled(best.elapsed, options_.clock_speed)});
   }
 
   // Steps that fail only when they happen to be slow are better told with a wait, though that is no simpler.
   Task<bool> has_found_a_surer_wait() {
     const Steps steps = gate_.best().steps;
-    if (navigator_.model().timers.empty()) co_return false;
-    const Route route = navigator_.route_of(steps, gate_.best().states);
-    const Subject subject{navigator_, steps, route,
-                          true,       true,  scaled(gate_.best().elapsed, options_.clock_speed)};
-    const Candidates waiting = wait_instead(subject);
+    const Candidates waiting = waits_for_timers();
     co_await gate_.prefer(waiting);
     co_return gate_.best().steps != steps;
   }
 
+  // Explanations know nothing of time, and little of values.
+  bool is_all_in_the_cells() const {
+    const Model& model = navigator_.model();
+    const auto has_arguments = [](const Step& step) { return !step.calls.front().arguments.empty(); };
+    return model.timers.empty() && model.variables.empty() &&
+           std::ranges::none_of(gate_.best().steps, has_arguments);
+  }
+
   Task<> improve() {
+    constexpr double little_doubt = 0.3;
+    constexpr double much_doubt = 0.8;
+    constexpr std::size_t boldest = 8;
     using Pass = Candidates (*)(const Subject&);
     static constexpr std::array<Pass, 8> passes{go_straight_there, wait_instead,   make_steps_plain,
                                                 cut_stretches,     cut_cycles,     move_steps_up,
                                                 simplify_settings, lower_arguments};
     for (bool improved = true; improved && !gate_.is_spent();) {
       const bool explains = is_plain(gate_.best().steps) && gate_.repeats() <= 3;
-      if (explains) co_await inquiry_.run();
+      double doubt = 1;
+      if (explains) doubt = co_await inquiry_.run();
+      const bool is_nearly_sure = doubt < little_doubt && is_all_in_the_cells();
       const Steps steps = gate_.best().steps;
       const Route route = navigator_.route_of(steps, gate_.best().states);
       const Subject subject{navigator_,
                             steps,
                             route,
                             gate_.is_loose(),
-                            explains && inquiry_.verdict() != nullptr,
+                            doubt < much_doubt,
                             scaled(gate_.best().elapsed, options_.clock_speed)};
       improved = false;
       for (const Pass pass : passes) {
         if (improved) break;
-        const Candidates candidates = with_longer_waits(pass(subject), gate_.best().signature.kind);
+        Candidates candidates = with_longer_waits(pass(subject), gate_.best().signature.kind);
+        if (is_nearly_sure) candidates.resize(std::min(boldest, candidates.size()));
         improved = co_await gate_.try_candidates(candidates);
       }
     }
   }
 
+  const Explanation* likeliest() {
+    const std::vector<Suspect>& suspects = inquiry_.lineup().suspects;
+    return suspects.empty() ? nullptr : &suspects.front().explanation;
+  }
+
   std::optional<Cause> cause() {
-    const Explanation* verdict = is_plain(gate_.best().steps) ? inquiry_.verdict() : nullptr;
-    if (verdict != nullptr && verdict->kind == Explanation::Kind::wrong_target)
-      return Cause{Step::Kind::call, verdict->items.front(), {}};
+    const Explanation* verdict = likeliest();
+    if (verdict != nullptr && verdict->astray && verdict->kind == Explanation::Kind::always &&
+        verdict->target.trait == Act::Trait::item)
+      return Cause{Step::Kind::call, static_cast<ItemId>(verdict->target.value), {}};
     return cause_of(navigator_.model(), gate_.best());
+  }
+
+  bool leaves_original() {
+    const Trial& original = gate_.trials().front();
+    if (options_.visibility.delayed || !is_plain(original.steps) || !is_plain(gate_.best().steps) ||
+        original.signature == gate_.best().signature)
+      return false;
+    const Explanation* verdict = likeliest();
+    return verdict == nullptr || verdict->kind == Explanation::Kind::always || !verdict->spared.empty();
   }
 
   ShrinkOptions options_;

@@ -1,166 +1,292 @@
+#include "suspects.hpp"
+
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "explanation.hpp"
+#include "misstep/core/hash.hpp"
+#include "odds.hpp"
 
-// Lists explanations. A family's weight is shared among its members.
 namespace misstep {
 namespace {
 
-Filter item_filter(ItemId item) {
-  return {Filter::Kind::item, static_cast<std::uint32_t>(item), std::nullopt};
-}
+using Trait = Act::Trait;
+using LikelyFilters = std::vector<LikelyFilter>;
 
-class Suspects {
+// Goes through the explanations that a failure suggests, and keeps those that fit all the evidence.
+class Roundup {
  public:
-  Suspects(Navigator& navigator, const Route& route)
-      : space_(navigator.space()), route_(route), last_(route.back().edge) {
-    for (const Leg& leg : std::span(route).first(route.size() - 1)) {
-      for (const Filter& filter : filters_of(leg)) ++counts_[filter];
-    }
+  Roundup(Repertoire& repertoire, const Visibility& visibility, std::span<const Observation> evidence,
+          const Walk& failure)
+      : reasoner_(repertoire, visibility),
+        visibility_(visibility),
+        odds_(repertoire.model()),
+        evidence_(evidence),
+        failure_(failure) {
+    sort_out_causes();
   }
 
-  std::vector<Explanation> list(const Visibility& visibility, FaultKind kind) && {
-    add_for(item_filter(last_.item), 1);
-    // Only an error can come from a valid cell and an invalid one alike.
-    const std::optional<Effect> effect =
-        kind == FaultKind::error ? std::nullopt : std::optional(last_.effect);
-    add_for({Filter::Kind::event, static_cast<std::uint32_t>(last_.call.event), effect}, 0.05);
-    add_for({Filter::Kind::any, 0, effect}, 0.05);
-    if (!effect) {
-      add_for({Filter::Kind::event, static_cast<std::uint32_t>(last_.call.event), last_.effect}, 0.05);
-      add_for({Filter::Kind::any, 0, last_.effect}, 0.1);
+  Lineup line_up(FaultKind kind) && {
+    const LikelyFilters targets = odds_.as_target(*failure_.back());
+    for (const LikelyFilter& target : targets) {
+      const auto misses_it = [&](const Observation& run) {
+        return run.failed && !target.filter.matches(*run.walk.back());
+      };
+      if (std::ranges::any_of(evidence_, misses_it)) continue;
+      add_single_causes(target);
+      add_last_steps({.target = target.filter}, target.odds, std::span(failure_).first(failure_.size() - 1));
+      add_two_causes(target);
     }
-    add_chains(Explanation::Kind::chain, 0.4);
-    add_chains(Explanation::Kind::run, 0.15);
-    add_lacking();
-    add_pairs();
-    if (visibility.delayed) add_wrong_targets(visibility);
-    return std::move(all_);
+    if (visibility_.delayed && kind != FaultKind::error) add_strays();
+    const LikelyFilter& cell = targets.front();
+    return sampled(cell.odds * Odds::unexplained * chance_by_luck(evidence_, cell.filter));
   }
 
  private:
-  std::vector<Filter> filters_of(const Leg& leg) const {
-    const Edge& edge = leg.edge;
-    const auto state_at = [&](NodeId node) {
-      return static_cast<std::uint32_t>(space_.configuration(node).states[edge.call.entity]);
+  // A cause must come in every failure, and what is said to be lacking in none.
+  void sort_out_causes() {
+    struct Seen {
+      double odds = 0;
+      std::size_t failures = 0;
+      const Observation* last_in = nullptr;
     };
-    const auto event = static_cast<std::uint32_t>(edge.call.event);
-    std::vector<Filter> filters{item_filter(edge.item),
-                                {Filter::Kind::event, event, {}},
-                                {Filter::Kind::event, event, edge.effect},
-                                {Filter::Kind::any, 0, {}},
-                                {Filter::Kind::any, 0, edge.effect},
-                                {Filter::Kind::in_state, state_at(leg.from), edge.effect}};
-    if (state_at(edge.to) != state_at(leg.from))
-      filters.push_back({Filter::Kind::entering, state_at(edge.to), {}});
-    return filters;
-  }
-
-  void add_for(const Filter& target, double weight) {
-    const bool own_cell = target.kind == Filter::Kind::item;
-    if (own_cell) all_.push_back({.weight = 2, .target = target});
-    for (const auto& [counted, count] : counts_) {
-      const bool is_item = counted.kind == Filter::Kind::item;
-      const double share =
-          weight * (counted == target ? 1 : (is_item ? 2.0 : 0.5) / static_cast<double>(counts_.size()));
-      // The threshold is most likely one, or just what was reached.
-      for (std::uint32_t times = count; times > 0; times -= 1 + (times > 24 ? times / 8 : 0)) {
-        const double odds = counted == target || times == 1 ? 1
-                            : times == count && !is_item    ? 0.3
-                                                            : 0.2 / times;
-        all_.push_back({Explanation::Kind::count, share * odds, target, counted, times, {}, {}});
-      }
-      std::uint32_t streak = 0;
-      for (auto leg = route_.rbegin() + 1;
-           leg != route_.rend() && counted.matches(space_, leg->from, leg->edge); ++leg) {
-        if (++streak <= 64)
-          all_.push_back({Explanation::Kind::streak,
-                          counted == target ? share : share / 4,
-                          target,
-                          counted,
-                          streak,
-                          {},
-                          {}});
+    std::map<Filter, Seen> all;
+    std::size_t failures = 0;
+    for (const Observation& run : evidence_) {
+      failures += run.failed ? 1 : 0;
+      std::set<std::uint32_t> items;
+      for (const Act* act : std::span(run.walk).first(run.walk.size() - 1)) {
+        if (!items.insert((*act)[Trait::item]).second) continue;
+        for (const auto& [filter, odds] : odds_.as_cause(*act)) {
+          Seen& seen = all.try_emplace(filter, odds).first->second;
+          if (std::exchange(seen.last_in, &run) != &run && run.failed) ++seen.failures;
+        }
       }
     }
-  }
-
-  void add_chains(Explanation::Kind kind, double weight) {
-    constexpr std::size_t longest = 6;
-    std::vector<ItemId> items;
-    for (auto leg = route_.rbegin() + 1; leg != route_.rend() && items.size() < longest; ++leg) {
-      if (kind == Explanation::Kind::chain && leg->edge.effect != Effect::accept) continue;
-      items.insert(items.begin(), leg->edge.item);
-      all_.push_back({.kind = kind,
-                      .weight = weight / static_cast<double>(std::max<std::size_t>(2, items.size())),
-                      .target = item_filter(last_.item),
-                      .items = items});
+    for (const auto& [filter, seen] : all) {
+      if (seen.failures == failures) causes_.push_back({filter, seen.odds});
+      if (seen.failures == 0) absent_.push_back({filter, seen.odds});
+      if (filter.trait != Trait::from_state) seen_.push_back({filter, seen.odds});
     }
   }
 
-  // Two causes together; in a long sequence there are too many to think of.
-  void add_pairs() {
-    constexpr std::size_t most_steps = 40;
-    std::set<std::vector<ItemId>> pairs;
-    for (std::size_t first = 0; route_.size() <= most_steps && first + 2 < route_.size(); ++first) {
-      for (std::size_t second = first + 1; second + 1 < route_.size(); ++second)
-        pairs.insert({route_[first].edge.item, route_[second].edge.item});
+  // One that aims at many cells may spare a few, and is the less likely for each.
+  void add(Explanation explanation, double odds) {
+    const bool may_spare = !explanation.target.is_one_cell() && !explanation.astray;
+    while (const std::optional<Misfit> misfit = misfit_of(reasoner_, explanation, evidence_)) {
+      if (!may_spare || misfit->passed == nullptr || explanation.spared.size() == Explanation::most_spared)
+        return;
+      odds *= explanation.spared.empty() ? Odds::sparing_one : Odds::sparing_another;
+      explanation.spared.push_back(misfit->passed->edge->item);
     }
-    for (const std::vector<ItemId>& items : pairs) {
-      for (const Explanation::Kind kind : {Explanation::Kind::in_order, Explanation::Kind::all_of}) {
-        all_.push_back({.kind = kind,
-                        .weight = 0.1 / static_cast<double>(pairs.size()),
-                        .target = item_filter(last_.item),
-                        .items = items});
+    suspects_.push_back({explanation, odds * Odds::of(explanation.kind)});
+  }
+
+  void add_with_times(const Explanation& explanation, double odds) {
+    add(explanation, odds * Odds::of_times(explanation, explanation.times, explanation.times));
+  }
+
+  // The thresholds that fit are a range, which ends with what the failures reached.
+  void add_thresholds(Explanation explanation, double odds) {
+    std::uint32_t high = UINT32_MAX;
+    for (const Observation& run : evidence_ | std::views::reverse) {
+      if (run.failed && high > 0) high = std::min(high, Reasoner::most_times(explanation, run.walk));
+    }
+    const auto is_too_low = [&](std::uint32_t times) {
+      explanation.times = times;
+      return misfit_of(reasoner_, explanation, evidence_).has_value();
+    };
+    if (high == 0) return;
+    if (is_too_low(high)) {
+      const bool may_spare =
+          high == 1 && explanation.kind == Explanation::Kind::count && !explanation.target.is_one_cell();
+      if (may_spare) add_with_times(explanation, odds);
+      return;
+    }
+    const std::uint32_t low = *std::ranges::partition_point(std::views::iota(1U, high + 1), is_too_low);
+    for (std::uint32_t from = low; from <= high; from = explanation.times + 1) {
+      explanation.times = std::min(high, from + (from - low) / 6);
+      suspects_.push_back({explanation, odds * Odds::of(explanation.kind) *
+                                            Odds::of_times(explanation, from, explanation.times)});
+    }
+  }
+
+  void add_single_causes(const LikelyFilter& target) {
+    using enum Explanation::Kind;
+    constexpr double counts_itself = 0.4;
+    constexpr std::uint32_t longest_memory = 8;
+    constexpr std::uint32_t longest_period = 64;
+    add({always, target.filter}, target.odds * Odds::of_always(target.filter, *failure_.back()));
+    for (const std::uint32_t times : {1, 2, 3, 4})
+      add_with_times({again, target.filter, {}, times}, target.odds);
+    for (const auto& [filter, odds] : absent_) add({lacking, target.filter, {filter}}, target.odds * odds);
+
+    const auto lead_up = std::span(failure_).first(failure_.size() - 1) | std::views::reverse;
+    for (const auto& [cause, its_odds] : causes_) {
+      const double odds = target.odds * (its_odds + (cause == target.filter ? counts_itself : 0));
+      const auto is_cause = [&filter = cause](const Act* act) { return filter.matches(*act); };
+      add_thresholds({count, target.filter, {cause}}, odds);
+      if (target.filter.trait == Trait::item) add_thresholds({stale, target.filter, {cause}}, odds);
+      const auto times = static_cast<std::uint32_t>(std::ranges::count_if(lead_up, is_cause));
+      add_with_times({exactly, target.filter, {cause}, times}, odds);
+      for (std::uint32_t period = 2; period <= std::min(times + 1, longest_period); ++period) {
+        if ((times + 1) % period == 0) add_with_times({periodic, target.filter, {cause}, period}, odds * 2);
+      }
+      // Few steps can come first, or just before, so each of those is the likelier.
+      const double near_odds = cause.trait == Trait::item ? odds * odds_.states() / 2 : odds;
+      if (is_cause(failure_.front())) add({opening, target.filter, {cause}}, near_odds);
+      const auto since =
+          static_cast<std::uint32_t>(std::ranges::find_if(lead_up, is_cause) - lead_up.begin());
+      if (since > 0 && since < longest_period) add_with_times({due, target.filter, {cause}, since + 1}, odds);
+      if (since == 0) add_thresholds({streak, target.filter, {cause}}, odds);
+      for (std::uint32_t within = std::max(2U, since + 1); within <= longest_memory; ++within)
+        add_with_times({recent, target.filter, {cause}, within}, near_odds / 2);
+    }
+  }
+
+  void add_last_steps(const Explanation& base, double odds, std::span<const Act* const> lead_up) {
+    using enum Explanation::Kind;
+    struct Pattern {
+      Explanation::Kind kind;
+      Trait trait;
+      double share;
+      double choices;  // for each step
+    };
+    const bool is_cell = base.target.is_one_cell();
+    const double arrows = is_cell ? odds_.arrows_a_state() : odds_.arrows_a_state() * odds_.states();
+    for (const Pattern& pattern :
+         {Pattern{chain, Trait::item, 0.75, arrows},
+          Pattern{chain, Trait::event, is_cell ? 0.1 : 0.6, odds_.events()},
+          Pattern{chain, Trait::from_state, 0.15, arrows},
+          Pattern{run, Trait::item, 0.8, odds_.events() * arrows / odds_.arrows_a_state()},
+          Pattern{run, Trait::event, is_cell ? 0.2 : 0.6, odds_.events()}}) {
+      Explanation explanation = base;
+      explanation.kind = pattern.kind;
+      double its_odds = odds * pattern.share;
+      for (const Act* act : lead_up | std::views::reverse) {
+        if (pattern.kind == chain && act->verdict() == Act::refused) continue;
+        if (explanation.causes.size() == Explanation::Causes::capacity()) break;
+        // The first step named says where the others are.
+        const bool is_placed = !explanation.causes.empty() && pattern.trait != Trait::event && !is_cell;
+        its_odds *= 0.5 / (is_placed ? pattern.choices / odds_.states() : pattern.choices);
+        explanation.causes.insert(explanation.causes.begin(), Filter::like(*act, pattern.trait));
+        add(explanation, its_odds);
       }
     }
   }
 
-  void add_lacking() {
-    const Model& model = space_.model();
-    for (const Transition& transition : model.transitions | std::views::take(200)) {
-      const Filter filter = item_filter(item_of(model, transition));
-      if (counts_.contains(filter)) continue;
-      all_.push_back({Explanation::Kind::lacking,
-                      0.1 / static_cast<double>(model.transitions.size()),
-                      item_filter(last_.item),
-                      filter,
-                      0,
-                      {},
-                      {}});
+  // Calls `take` with each pair and its odds; where there are too many, with a sample that stands for all.
+  void for_pairs(const LikelyFilters& firsts, const LikelyFilters& seconds, const auto& take) const {
+    constexpr std::size_t most_pairs = 1500;
+    const std::size_t pairs = firsts.size() * seconds.size();
+    const std::size_t stride = 1 + pairs / most_pairs;
+    for (std::size_t from = 0; from < pairs; from += stride) {
+      const std::size_t pair = std::min(pairs - 1, from + mixed(evidence_.size(), from) % stride);
+      const LikelyFilter& first = firsts[pair / seconds.size()];
+      const LikelyFilter& second = seconds[pair % seconds.size()];
+      if (first.filter != second.filter)
+        take(Explanation::Causes{first.filter, second.filter},
+             first.odds * second.odds * static_cast<double>(stride));
     }
   }
 
-  void add_wrong_targets(const Visibility& visibility) {
-    constexpr std::size_t most = 50'000;
-    std::set<ItemId> done;
-    for (auto leg = route_.rbegin() + 1; leg != route_.rend() && all_.size() < most; ++leg) {
-      if (!done.insert(leg->edge.item).second) continue;
-      const StateId right = space_.configuration(leg->edge.to).states[leg->edge.call.entity];
-      for (const StateId state : visibility.looks.ids()) {
-        if (state == right || visibility.looks[state] != visibility.looks[right]) continue;
-        all_.push_back({.kind = Explanation::Kind::wrong_target,
-                        .weight = 4.0 / static_cast<double>(visibility.looks.size()),
-                        .items = {leg->edge.item},
-                        .state = state});
+  // Two single cells are thought of only where the failure is in a single cell too.
+  void add_two_causes(const LikelyFilter& target) {
+    using enum Explanation::Kind;
+    const auto only = [](const LikelyFilters& filters, bool items) {
+      LikelyFilters kept;
+      std::ranges::copy_if(filters, std::back_inserter(kept), [&](const LikelyFilter& each) {
+        const auto [trait, marks, value] = each.filter;
+        return items ? trait == Trait::item
+                     : trait == Trait::none || (trait == Trait::event && marks != Act::refused);
+      });
+      return kept;
+    };
+    for (const bool items : {false, true}) {
+      if (items && target.filter.trait != Trait::item) continue;
+      const LikelyFilters causes = only(causes_, items);
+      // Causes mostly come in pairs of one sort, so each sort has more than the square of its share.
+      const double odds = target.odds * (items ? 2 : 4);
+      for_pairs(causes, causes, [&](const Explanation::Causes& pair, double its_odds) {
+        if (pair[0] < pair[1]) add({all_of, target.filter, pair}, 2 * odds * its_odds);
+        add({in_order, target.filter, pair}, odds * its_odds);
+        add({outran, target.filter, pair}, odds * its_odds);
+      });
+      for_pairs(causes, only(seen_, items), [&](const Explanation::Causes& pair, double its_odds) {
+        add_thresholds({cleared, target.filter, pair}, odds * its_odds);
+        if (items) return;
+        // What runs out is mostly what then fails.
+        const double own_odds = odds * its_odds * (pair[0] == target.filter ? 2 * odds_.events() : 1);
+        add_thresholds({balance, target.filter, pair}, own_odds);
+        add_thresholds({surplus, target.filter, pair}, own_odds);
+      });
+    }
+  }
+
+  // A step that went astray long ago would have shown since.
+  void add_strays() {
+    constexpr std::size_t most_targets = 120;
+    constexpr std::size_t most_tried = 3000;
+    std::set<Filter> done;
+    std::size_t tried = 0;
+    for (std::size_t index = failure_.size() - 1;
+         index-- > 0 && done.size() < most_targets && tried < most_tried;) {
+      const Act& act = *failure_[index];
+      const auto right = static_cast<StateId>(act[Trait::to_state]);
+      for (const auto& [target, odds] : odds_.as_target(act)) {
+        const bool is_new = done.insert(target).second;
+        if (!is_new && index + 4 < failure_.size()) continue;
+        for (const StateId state : visibility_.looks.ids()) {
+          if (state == right || visibility_.looks[state] != visibility_.looks[right]) continue;
+          // Going nowhere, or back, is likelier than any one other mistake.
+          const bool is_near = index_of(state) == act[Trait::from_state] ||
+                               (index > 0 && index_of(state) == (*failure_[index - 1])[Trait::from_state]);
+          add_strays({.target = target, .astray = state}, odds * (2 / odds_.states() + (is_near ? 0.3 : 0)),
+                     index, is_new);
+          ++tried;
+        }
       }
     }
   }
 
-  const StateSpace& space_;
-  const Route& route_;
-  const Edge& last_;
-  std::map<Filter, std::uint32_t> counts_;  // before the failing step
-  std::vector<Explanation> all_;
+  void add_strays(Explanation stray, double odds, std::size_t index, bool is_new) {
+    add_last_steps(stray, odds / 2, std::span(failure_).first(index).last(std::min<std::size_t>(index, 2)));
+    if (!is_new) return;
+    add(stray, odds);
+    stray.kind = Explanation::Kind::count;
+    stray.causes = {stray.target};
+    for (stray.times = 1; stray.times <= 3; ++stray.times) add_with_times(stray, odds / 4);
+  }
+
+  Lineup sampled(double unexplained) {
+    constexpr double least_chance = 1.0 / 400;
+    std::ranges::stable_sort(suspects_, std::greater{}, &Suspect::chance);
+    double total = 0;
+    for (const Suspect& suspect : suspects_) total += suspect.chance;
+    Lineup lineup{{}, suspects_.empty() ? 1 : unexplained / (unexplained + total)};
+    double carried = 0;
+    for (Suspect& suspect : suspects_) {
+      carried += suspect.chance / total;
+      if (carried >= least_chance)
+        lineup.suspects.push_back({std::move(suspect.explanation), std::exchange(carried, 0)});
+    }
+    return lineup;
+  }
+
+  Reasoner reasoner_;
+  const Visibility& visibility_;
+  Odds odds_;
+  std::span<const Observation> evidence_;
+  const Walk& failure_;
+  LikelyFilters causes_, absent_, seen_;
+  std::vector<Suspect> suspects_;
 };
 
 }  // namespace
 
-std::vector<Explanation> explanations_of(Navigator& navigator, const Visibility& visibility,
-                                         const Route& route, FaultKind kind) {
-  return Suspects(navigator, route).list(visibility, kind);
+Lineup line_up(Repertoire& repertoire, const Visibility& visibility, std::span<const Observation> evidence,
+               const Walk& failure, FaultKind kind) {
+  return Roundup(repertoire, visibility, evidence, failure).line_up(kind);
 }
 
 }  // namespace misstep

@@ -18,6 +18,8 @@ struct Shrinking {
   int reproduced = 0;
   int tries = 0;
   std::size_t runs = 0;
+  std::size_t length = 0;
+  bool leaves_original = false;
 };
 
 Task<Trial> trial_on(const Model& model, const Strikes& strikes, const Steps& steps) {
@@ -41,7 +43,8 @@ Task<Trial> trial_on(const Model& model, const Strikes& strikes, const Steps& st
   co_return trial;
 }
 
-Shrinking shrunk_from(const std::string& model_yaml, const std::string& steps, const Strikes& strikes) {
+Shrinking shrunk_from(const std::string& model_yaml, const std::string& steps, const Strikes& strikes,
+                      const std::vector<std::string>& passed = {}) {
   const Model model = written::model(model_yaml);
   const Steps given = written::steps(model, steps);
   SimulatedLoop loop;
@@ -55,10 +58,15 @@ Shrinking shrunk_from(const std::string& model_yaml, const std::string& steps, c
     ++runs;
     return trial_on(model, strikes, candidate);
   };
-  const Shrunk result =
-      loop.run(shrink(model, original, replay,
-                      {.visibility = written::visibility(model, true), .clock_speed = 1, .width = 1}));
-  return {to_yaml_line(steps_value(model, result.steps)), result.reproduced, result.tries, runs};
+  ShrinkOptions options{.visibility = written::visibility(model, true), .clock_speed = 1, .width = 1};
+  for (const std::string& each : passed) options.passed.push_back(written::steps(model, each));
+  const Shrunk result = loop.run(shrink(model, original, replay, options));
+  return {to_yaml_line(steps_value(model, result.steps)),
+          result.reproduced,
+          result.tries,
+          runs,
+          result.steps.size(),
+          result.leaves_original};
 }
 
 bool has(const std::vector<std::string>& history, const char* step) {
@@ -71,7 +79,8 @@ const std::string long_way =
 
 TEST_CASE("a wrong cell takes one candidate and one confirmation") {
   const Shrinking result = shrunk_from(
-      written::ticket, long_way, [](const auto& history) { return history.back() == "delivered/reject"; });
+      written::ticket, long_way, [](const auto& history) { return history.back() == "delivered/reject"; },
+      {"[reject, reject]"});
   CHECK(result.steps == "[open, start, review, deliver, reject]");
   CHECK(result.runs == 2);
   CHECK(std::pair(result.reproduced, result.tries) == std::pair(2, 2));
@@ -98,6 +107,34 @@ TEST_CASE("the general passes are enough where no explanation fits") {
            has(history, "open/deliver") && has(history, "in review/review");
   });
   CHECK(result.steps == "[review, open, deliver, start, review, review, deliver, reject]");
+}
+
+TEST_CASE("a threshold is found in a few runs, though it counts steps of many cells") {
+  const auto strikes = [](const std::vector<std::string>& history) {
+    const auto is_in_working = [](const std::string& step) { return step.starts_with("working/"); };
+    return history.back() == "working/review" && std::ranges::count_if(history, is_in_working) > 9;
+  };
+  const Shrinking result = shrunk_from(
+      written::ticket, "[open, start, {repeat: [open, deliver, reopen, start], times: 10}, review]", strikes);
+  CHECK(result.length == 12);
+  CHECK(result.runs <= 12);
+}
+
+TEST_CASE("a fault of a whole event is shown where it is nearest, and the first failure is handed back") {
+  const Shrinking result = shrunk_from(
+      "states: {a: {go: b}, b: {go: c}, c: {go: d}, d: {}, e: {undo: a}}", "[{repeat: [go], times: 3}, undo]",
+      [](const auto& history) { return history.back().ends_with("/undo"); }, {"[{repeat: [go], times: 24}]"});
+  CHECK(result.steps == "[undo]");
+  CHECK(result.leaves_original);
+}
+
+TEST_CASE("another fault that an experiment meets does not take the finding's place") {
+  const Shrinking result = shrunk_from(written::ticket, long_way, [](const auto& history) {
+    return history.back() == "in review/start" ||
+           (history.back() == "delivered/reject" && has(history, "working/reopen"));
+  });
+  CHECK(result.steps == "[open, start, reopen, review, deliver, reject]");
+  CHECK(!result.leaves_original);
 }
 
 const std::string wallet = R"(
@@ -149,7 +186,7 @@ TEST_CASE("a race is made plain where the overlap plays no part") {
 TEST_CASE("a failure that comes one time in five is nearly always shrunk, and its rate given") {
   int shortest = 0;
   int told_as_rare = 0;
-  for (unsigned seed = 1; seed <= 40; ++seed) {
+  for (unsigned seed = 1; seed <= 100; ++seed) {
     std::mt19937 random(seed);
     const Shrinking result = shrunk_from(written::ticket, long_way, [&](const auto& history) {
       return history.back() == "delivered/reject" && random() % 5 == 0;
@@ -157,8 +194,8 @@ TEST_CASE("a failure that comes one time in five is nearly always shrunk, and it
     shortest += result.steps == "[open, start, review, deliver, reject]" ? 1 : 0;
     told_as_rare += result.reproduced < result.tries ? 1 : 0;
   }
-  CHECK(shortest >= 36);
-  CHECK(told_as_rare >= 34);
+  CHECK(shortest >= 90);
+  CHECK(told_as_rare >= 85);
 }
 
 TEST_CASE("a failure that never comes back is kept as it was") {

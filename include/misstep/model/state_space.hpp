@@ -48,6 +48,10 @@ struct Edge {
   std::size_t output = 0;  // a hash of the one output that is allowed; 0 where there is no such one
 };
 
+inline std::size_t output_hash(const Successor& way) {
+  return way.outputs.size() == 1 ? way.outputs.front().hash() | 1U : 0;
+}
+
 // The graph of a model's configurations, with boundary values for arguments. It is built as it is walked,
 // since variables can make it endless: whoever walks it sets a bound.
 class StateSpace {

@@ -41,6 +41,8 @@ struct Shrunk {
   int tries = 0;
   bool complete = false;  // within its budget and its time
   std::optional<Cause> cause;
+  // The steps fail in another cell than the original did, and each cell may have a mistake of its own.
+  bool leaves_original = false;
 };
 
 // Looks for the shortest sequence that shows the same fault as `original`, and measures how often it does.
