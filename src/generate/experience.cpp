@@ -9,14 +9,6 @@ namespace {
 
 constexpr std::uint16_t highest_target = 640;
 
-std::uint64_t neighbour_key(ItemId previous, ItemId item) {
-  return mixed(mixed(2, index_of(previous)), index_of(item));
-}
-
-std::uint64_t soon_after_key(ItemId earlier, ItemId item) {
-  return mixed(mixed(4, index_of(earlier)), index_of(item));
-}
-
 std::uint64_t arguments_key(const Edge& edge) {
   std::uint64_t key = mixed(3, index_of(edge.item));
   for (const Value& argument : edge.call.arguments) key = mixed(key, argument.hash());
@@ -31,9 +23,10 @@ bool has_more_than_a_state(const Configuration& configuration) {
   return !configuration.values.empty() || configuration.states.size() > 1;
 }
 
-// What keeps coming to nothing is soon worth little.
-double fading(std::uint32_t tries) {
-  return 1.0 / ((1.0 + tries) * (1.0 + tries));
+// The share of the faults that need a high tally which a tally of `reached` would show.
+double share_shown(std::size_t tally, double reached) {
+  const double usual = tally == Recent::refused_in_a_row ? 5 : 12;
+  return reached * reached / (reached * reached + usual * usual);
 }
 
 }  // namespace
@@ -42,7 +35,7 @@ double fading(std::uint32_t tries) {
 double Experience::Ladder::gain(std::uint32_t done) const {
   if (done >= target) return 0;
   const double new_record = done > 0 && done >= best ? worth / static_cast<double>(target) : 0;
-  return new_record + worth * fading(setbacks / 16) / (target - done);
+  return new_record + worth * prior::fading(setbacks / 16) / (target - done);
 }
 
 void Experience::Ladder::record(std::uint32_t done) {
@@ -64,35 +57,29 @@ Experience::Experience(const Model& model, const Layout& layout, const Abilities
 
 void Experience::start_over(std::uint64_t seed) {
   items_.assign(layout_.items().size(), {});
-  causes_.assign(1, {});
+  by_event_.assign(model_.events.size(), {});
+  by_state_.assign(model_.states.size(), {});
+  contexts_.emplace(model_, layout_);
+  pairings_.emplace(layout_);
+  variants_.emplace(items_.size());
   attractions_.assign(model_.states.size(), std::nullopt);
-  highest_level_ = 0;
-  tried_.assign(std::clamp<std::size_t>(items_.size() * 4096 + 1, 1 << 18, 1 << 24) - 1, false);
-  tried_count_ = 0;
+  highest_level_ = steps_ = 0;
+  urgency_ = 1;
   set_worths(seed);
-  set_open_pairs();
+  absences_.assign(1, transitions_);
 }
 
 void Experience::set_worths(std::uint64_t seed) {
-  const auto count = [&](auto&& test) {
-    return std::max(1.0, static_cast<double>(std::ranges::count_if(layout_.items(), test)));
-  };
-  const double all = count([](const Layout::Item& item) { return item.exists(); });
-  const double valid = count([](const Layout::Item& item) { return item.accepts(); });
-  const double moving = count([](const Layout::Item& item) { return item.from != item.to; });
-  // In a table that is nearly all of one sort, the few cells of the other are not each that much likelier to
-  // be wrong.
-  const double invalid = std::max(all - valid, all / 2);
-  const double causes = all / 2;
+  const auto moves = [](const Layout::Item& item) { return item.from != item.to; };
+  const auto moving = static_cast<double>(std::ranges::count_if(layout_.items(), moves));
+  const double staying = std::max(1.0, layout_.existing_count() - moving);
   for (const ItemId id : items_.ids()) {
     const Layout::Item& item = layout_.items()[id];
     Known& known = items_[id];
-    const double peers = item.accepts() ? valid : invalid;
-    known.cell_worth = static_cast<float>((item.accepts() ? prior::valid_cell : prior::invalid_cell) / peers);
-    known.pair_worth = static_cast<float>(
-        (item.accepts() ? prior::shows_in_valid_cell : 1 - prior::shows_in_valid_cell) / peers / causes);
-    const double repeats = item.from == item.to
-                               ? prior::streak / (all - moving + 1) * (item.accepts() ? 3 : 1)
+    known.cell_worth = static_cast<float>(item.accepts() ? prior::valid_cell / layout_.valid_count()
+                                                         : prior::invalid_cell / layout_.invalid_count());
+    known.cell_worth *= static_cast<float>(1 + prior::remote * (2 * layout_.remoteness(item.from) - 1));
+    const double repeats = item.from == item.to     ? prior::streak / staying * (item.accepts() ? 3 : 1)
                            : layout_.is_one_way(id) ? 0
                                                     : prior::count / moving;
     known.ladder.worth = static_cast<float>(abilities_.mix.repeat * repeats * prior::within_next_level);
@@ -105,93 +92,89 @@ void Experience::set_worths(std::uint64_t seed) {
                            (item.event ? abilities_.events[*item.event].weight : 1));
     if (item.accepts()) transitions_.set(bit_of(id));
   }
-  for (std::size_t i = 0; i < chain_worths_.size(); ++i)
-    chain_worths_[i] = prior::chain[i] / layout_.chain_count(i + 2);
-  // A step has about as many possible neighbours as its state has cells, and three times as many near ones.
-  const double to_neighbours = causes / static_cast<double>(model_.events.size());
-  neighbour_worth_ = prior::previous_step * to_neighbours;
-  soon_after_worth_ = prior::recent_step * to_neighbours / 3;
-}
-
-void Experience::set_open_pairs() {
-  if (items_.size() >
-      ItemBits().size()) {  // items that share a bit cannot be told apart, so each is given the average
-    for (Known& known : items_) known.open_pairs = static_cast<float>(2 / static_cast<double>(items_.size()));
-    return;
-  }
-  for (const ItemId earlier : items_.ids()) {
-    const std::vector<bool> reachable = layout_.reachable_from(layout_.items()[earlier].to);
-    for (const ItemId later : items_.ids()) {
-      const Layout::Item& item = layout_.items()[later];
-      if (item.exists() && reachable[index_of(item.from)])
-        items_[earlier].open_pairs += items_[later].pair_worth;
-    }
-  }
 }
 
 // One that was sent may still not be covered: its reply was lost, or the system took another alternative.
-double Experience::untried_worth(const Known& known) {
-  return known.covered ? 0 : known.cell_worth * fading(known.attempts) * fading(known.attempts);
+double Experience::untried_worth(const Known& known) const {
+  return known.covered ? 0
+                       : (known.attempts == 0 ? urgency_ : 1) * known.cell_worth *
+                             prior::fading(known.attempts) * prior::fading(known.attempts);
 }
 
 double Experience::gain(const Configuration& from, const Edge& edge, const Footprints& footprints,
-                        const Recent& recent) const {
+                        const Contexts::Outlook& outlook, Repeats repeats) const {
   const Known& known = items_[edge.item];
   if (edge.effect == Effect::unclear) return untried_worth(known) / 2;
 
-  const Causes& causes = causes_[known.causes];
-  double pairs = prior::earlier_cause * static_cast<double>((recent.seen & ~causes.after).count());
-  if (edge.effect == Effect::accept) {
-    pairs +=
-        prior::missing_cause * static_cast<double>((transitions_ & ~recent.seen & ~causes.without).count());
-  }
-  double gain = untried_worth(known) + pairs * known.pair_worth + novelty(from, edge, recent);
-  if (!recent.seen[bit_of(edge.item)]) {
-    gain += prior::preparation * prior::earlier_cause * std::max(0.0F, known.open_pairs) *
-            fading(known.fruitless);
-  }
+  const Recent& recent = outlook.recent;
   const Layout::Item& item = layout_.items()[edge.item];
-  gain += known.ladder.gain(item.from != item.to           ? footprints.count_of(edge.item)
-                            : recent.previous == edge.item ? recent.streak
-                                                           : 0);
+  double gain = known.ladder.gain(item.from != item.to ? footprints.count_of(edge.item) + repeats.times
+                                  : recent.last[0] == edge.item ? recent.streak
+                                                                : 0);
+  if (!repeats.alike) gain += contexts_->gain(outlook, edge);
+  if (repeats.times == 0) {
+    gain += untried_worth(known) + pairings_->gain(edge.item, footprints.trail) + gain_of_past(edge, recent) +
+            gain_of_variant(from, edge);
+    if (known.attempts == 0) gain += gain_of_groups(item, repeats);
+  }
   return gain * known.emphasis;
 }
 
-double Experience::gain_right_after(ItemId previous, ItemId item) const {
-  if (has(neighbour_key(previous, item))) return 0;
-  return (neighbour_worth_ + (has(soon_after_key(previous, item)) ? 0 : soon_after_worth_)) *
-         items_[item].pair_worth;
+// One mistake often spoils a whole row or column of the table, and the first few of its cells show that.
+double Experience::gain_of_groups(const Layout::Item& item, Repeats repeats) const {
+  if (!item.event) return 0;
+  const std::size_t side = item.accepts() ? 1 : 0;
+  return (prior::whole_event * prior::fading(by_event_[*item.event][side] + repeats.of_event) /
+              static_cast<double>(by_event_.size()) +
+          prior::whole_state * prior::fading(by_state_[item.from][side] + repeats.of_state) /
+              static_cast<double>(by_state_.size())) /
+         2;
 }
 
-double Experience::novelty(const Configuration& from, const Edge& edge, const Recent& recent) const {
+double Experience::gain_of_variant(const Configuration& from, const Edge& edge) const {
+  double share = 0;
+  if (!edge.call.arguments.empty() && !variants_->has(arguments_key(edge))) share += prior::arguments;
+  if (has_more_than_a_state(from) && !variants_->has(configuration_key(from, edge)))
+    share += prior::configuration;
   const Known& known = items_[edge.item];
-  double gain = recent.previous ? gain_right_after(*recent.previous, edge.item) : 0;
-  for (const std::optional<ItemId>& earlier : recent.earlier) {
-    if (earlier && !has(soon_after_key(*earlier, edge.item))) gain += soon_after_worth_ * known.pair_worth;
+  return share > 0 ? share * known.cell_worth * prior::fading(known.variants / 8) : 0;
+}
+
+// What the whole of the sequence so far has had much of, or none of.
+double Experience::gain_of_past(const Edge& edge, const Recent& recent) const {
+  const Known& known = items_[edge.item];
+  double gain = 0;
+  for (std::size_t tally = 0; tally < prior::tally.size(); ++tally) {
+    if (recent.tallies[tally] > known.tallies[tally])
+      gain += prior::tally[tally] *
+              (share_shown(tally, recent.tallies[tally]) - share_shown(tally, known.tallies[tally]));
   }
-  for (std::size_t i = 0; edge.effect == Effect::accept && i < chain_worths_.size() && recent.chains[i] != 0;
-       ++i) {
-    if (!has(mixed(recent.chains[i], index_of(edge.item)))) gain += chain_worths_[i];
+  if (edge.effect == Effect::accept) {
+    const TransitionBits newly_absent = absences_[known.absences] & ~recent.taken;
+    if (newly_absent.any())
+      gain += prior::missing_cause * static_cast<double>(newly_absent.count()) / layout_.existing_count();
   }
-  const double variant_worth = known.cell_worth * fading(known.variants / 8);
-  if (!edge.call.arguments.empty() && !has(arguments_key(edge))) gain += prior::arguments * variant_worth;
-  if (has_more_than_a_state(from) && !has(configuration_key(from, edge)))
-    gain += prior::configuration * variant_worth;
-  return gain;
+  return gain * layout_.share_of(edge.item);
 }
 
 bool Experience::is_tried(const Edge& edge) const {
-  return edge.call.arguments.empty() ? items_[edge.item].attempts > 0 : has(arguments_key(edge));
+  return edge.call.arguments.empty() ? items_[edge.item].attempts > 0 : variants_->has(arguments_key(edge));
 }
 
 void Experience::record(const Configuration& from, const Edge& edge, Footprints& footprints) {
   Known& known = items_[edge.item];
   const Layout::Item& item = layout_.items()[edge.item];
-  ++known.attempts;
+  if (known.attempts++ == 0 && item.event) {
+    ++by_event_[*item.event][item.accepts() ? 1 : 0];
+    ++by_state_[item.from][item.accepts() ? 1 : 0];
+  }
   attractions_[item.from].reset();
-  record_novelty(from, edge, footprints.recent);
-  record_pairs(edge.item, footprints.recent);
-  footprints.recent = footprints.recent.after(edge.item, edge.effect == Effect::accept);
+  raise_urgency();
+  record_variant(from, edge);
+  record_past(edge, footprints.recent);
+  contexts_->record(contexts_->outlook(footprints.recent), edge);
+  pairings_->record(edge.item, footprints.trail);
+  footprints.recent = footprints.recent.after(edge);
   if (item.from == item.to) {
     known.ladder.record(footprints.recent.streak);
   } else {
@@ -201,48 +184,33 @@ void Experience::record(const Configuration& from, const Edge& edge, Footprints&
   highest_level_ = std::max<std::size_t>(highest_level_, known.ladder.target);
 }
 
-void Experience::record_novelty(const Configuration& from, const Edge& edge, const Recent& recent) {
-  if (recent.previous) insert(neighbour_key(*recent.previous, edge.item));
-  for (const std::optional<ItemId>& earlier : {recent.previous, recent.earlier[0], recent.earlier[1]}) {
-    if (earlier) insert(soon_after_key(*earlier, edge.item));
-  }
-  for (const std::uint64_t chain : recent.chains) {
-    if (edge.effect == Effect::accept && chain != 0) insert(mixed(chain, index_of(edge.item)));
-  }
-  const bool new_arguments = !edge.call.arguments.empty() && insert(arguments_key(edge));
-  const bool new_configuration = has_more_than_a_state(from) && insert(configuration_key(from, edge));
+// People read coverage as well as findings, so the last untried cells must not wait for ever longer repeats.
+void Experience::raise_urgency() {
+  constexpr double most = 16;
+  const std::size_t half_pass = 1 + items_.size() / 2;
+  if (++steps_ % half_pass != 0 || urgency_ >= most) return;
+  urgency_ *= prior::urgency;
+  attractions_.assign(attractions_.size(), std::nullopt);
+}
+
+void Experience::record_variant(const Configuration& from, const Edge& edge) {
+  const bool new_arguments = !edge.call.arguments.empty() && variants_->insert(arguments_key(edge));
+  const bool new_configuration =
+      has_more_than_a_state(from) && variants_->insert(configuration_key(from, edge));
   std::uint16_t& variants = items_[edge.item].variants;
   if ((new_arguments || new_configuration) && variants < UINT16_MAX) ++variants;
 }
 
-void Experience::record_pairs(ItemId item, const Recent& recent) {
-  Known& known = items_[item];
-  if (known.causes == 0) {
-    known.causes = static_cast<std::uint32_t>(causes_.size());
-    causes_.emplace_back();
+void Experience::record_past(const Edge& edge, const Recent& recent) {
+  Known& known = items_[edge.item];
+  for (std::size_t tally = 0; tally < known.tallies.size(); ++tally)
+    known.tallies[tally] = std::max(known.tallies[tally], static_cast<std::uint16_t>(recent.tallies[tally]));
+  if (edge.effect != Effect::accept) return;
+  if (known.absences == 0) {
+    known.absences = static_cast<std::uint32_t>(absences_.size());
+    absences_.push_back(transitions_);
   }
-  Causes& causes = causes_[known.causes];
-  const ItemBits fresh = recent.seen & ~causes.after;
-  if (items_.size() <= fresh.size() && fresh.any()) {
-    for (const ItemId earlier : items_.ids()) {
-      if (!fresh[index_of(earlier)]) continue;
-      items_[earlier].open_pairs -= known.pair_worth;
-      items_[earlier].fruitless = 0;
-    }
-  }
-  causes.after |= recent.seen;
-  causes.without |= ~recent.seen;
-  if (!recent.seen[bit_of(item)] && known.fruitless < UINT16_MAX) ++known.fruitless;
-}
-
-bool Experience::insert(std::uint64_t key) {
-  if (has(key)) return false;
-  if (++tried_count_ > tried_.size() / 4) {  // too full to tell what is new
-    tried_.assign(tried_.size(), false);
-    tried_count_ = 0;
-  }
-  tried_[key % tried_.size()] = true;
-  return true;
+  absences_[known.absences] &= recent.taken;
 }
 
 void Experience::record_covered(ItemId item) {
@@ -254,15 +222,18 @@ const Experience::Attraction& Experience::attraction_of(StateId state) {
   return *attractions_[state];
 }
 
-Experience::Attraction Experience::attraction_of(std::span<const ItemId> items) const {
+Experience::Attraction Experience::attraction_of(std::span<const ItemId> items, const Trail* trail) const {
   const auto own_attraction = [&](ItemId id) {
     const Known& known = items_[id];
-    if (known.attempts == 0) return Attraction{known.emphasis * untried_worth(known), 1};
+    const Attraction once{
+        known.emphasis * (untried_worth(known) + (trail != nullptr ? pairings_->gain(id, *trail) : 0)), 1};
+    if (known.attempts == 0) return once;
     const Layout::Item& item = layout_.items()[id];
     const double target = known.ladder.target;
     // A lap of a cycle takes a few steps, though its other transitions are counted up on the way.
-    return Attraction{known.emphasis * (untried_worth(known) + known.ladder.gain(0) * target),
-                      item.from == item.to ? target : 3 * target};
+    const Attraction climb{once.gain + known.emphasis * known.ladder.gain(0) * target,
+                           item.from == item.to ? target : 3 * target};
+    return once.rate(0) > climb.rate(0) ? once : climb;
   };
   double best_rate = 0;
   for (const ItemId item : items) best_rate = std::max(best_rate, own_attraction(item).rate(0));

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "footprints.hpp"
+#include "contexts.hpp"
 #include "layout.hpp"
 #include "misstep/generate/search.hpp"
+#include "pairings.hpp"
 
 namespace misstep {
 
@@ -14,11 +15,19 @@ class Experience {
  public:
   Experience(const Model& model, const Layout& layout, const Abilities& abilities, std::uint64_t seed);
 
+  // Of an item, earlier in a journey that is only being weighed.
+  struct Repeats {
+    std::uint32_t times = 0;
+    bool alike = false;  // once after the same step as now
+    // Steps with the same verdict, and with its event or its state.
+    std::uint32_t of_event = 0;
+    std::uint32_t of_state = 0;
+  };
+
+  const Contexts& contexts() const { return *contexts_; }
   // The share of all faults that taking `edge` from `from` would be the first to expose, or prepares for.
   double gain(const Configuration& from, const Edge& edge, const Footprints& footprints,
-              const Recent& recent) const;
-  // The part of that which comes of following `previous` at once.
-  double gain_right_after(ItemId previous, ItemId item) const;
+              const Contexts::Outlook& outlook, Repeats repeats) const;
   // Done as the step is sent, so that sequences side by side do not all go for the same thing.
   void record(const Configuration& from, const Edge& edge, Footprints& footprints);
   // With these very arguments.
@@ -34,7 +43,8 @@ class Experience {
   };
   // Guards aside, so no less than at any of the state's nodes.
   const Attraction& attraction_of(StateId state);
-  Attraction attraction_of(std::span<const ItemId> items) const;
+  // With `trail`, also what they are worth to that sequence, as earlier and later cells of pairs.
+  Attraction attraction_of(std::span<const ItemId> items, const Trail* trail = nullptr) const;
 
   // All has been tried, so all is worth trying again, by other ways.
   void start_over(std::uint64_t seed);
@@ -59,47 +69,40 @@ class Experience {
 
   struct Known {
     float cell_worth = 0;
-    float pair_worth = 0;  // of each new earlier cause before this item
-    float open_pairs = 0;  // the worth of the pairs in which it is still to be the earlier one
     float emphasis = 1;
     std::uint32_t attempts = 0;
-    std::uint16_t fruitless = 0;  // sequences in a row in which it was the earlier one of no new pair
     std::uint16_t variants = 0;
     bool covered = false;
-    Ladder ladder;             // of streaks where it stays in its state, else of uses in one sequence
-    std::uint32_t causes = 0;  // index in causes_; 0 until it is first tried
+    Ladder ladder;  // of streaks where it stays in its state, else of uses in one sequence
+    std::array<std::uint16_t, 3> tallies{};  // the highest of Recent's with which it has been tried
+    std::uint32_t absences = 0;              // index in absences_; 0 until it is first tried
   };
 
-  struct Causes {
-    ItemBits after;    // it has been tried after these
-    ItemBits without;  // and without these having come before
-  };
-
-  static double untried_worth(const Known& known);
+  double untried_worth(const Known& known) const;
+  void raise_urgency();
   void set_worths(std::uint64_t seed);
-  void set_open_pairs();
-  double novelty(const Configuration& from, const Edge& edge, const Recent& recent) const;
-  void record_novelty(const Configuration& from, const Edge& edge, const Recent& recent);
-  void record_pairs(ItemId item, const Recent& recent);
-  bool has(std::uint64_t key) const { return tried_[key % tried_.size()]; }
-  bool insert(std::uint64_t key);
+  double gain_of_groups(const Layout::Item& item, Repeats repeats) const;
+  double gain_of_variant(const Configuration& from, const Edge& edge) const;
+  double gain_of_past(const Edge& edge, const Recent& recent) const;
+  void record_variant(const Configuration& from, const Edge& edge);
+  void record_past(const Edge& edge, const Recent& recent);
 
   const Model& model_;
   const Layout& layout_;
   const Abilities& abilities_;
   Indexed<ItemId, Known> items_;
-  std::vector<Causes> causes_;
-  ItemBits transitions_;
+  // How many refusals, and how many transitions, have been tried of each.
+  Indexed<EventId, std::array<std::uint32_t, 2>> by_event_;
+  Indexed<StateId, std::array<std::uint32_t, 2>> by_state_;
+  std::optional<Contexts> contexts_;
+  std::optional<Pairings> pairings_;
+  std::optional<KeySet> variants_;        // values of arguments and variables
+  std::vector<TransitionBits> absences_;  // those that have come before a transition each time
+  TransitionBits transitions_;
   Indexed<StateId, std::optional<Attraction>> attractions_;  // none where it must be worked out again
   std::size_t highest_level_ = 0;
-
-  // Chains, neighbouring steps and argument values, by hash. A collision costs a little coverage, and no
-  // memory.
-  std::vector<bool> tried_;
-  std::size_t tried_count_ = 0;
-  std::array<double, 4> chain_worths_{};
-  double neighbour_worth_ = 0;  // these two in units of an item's pair_worth
-  double soon_after_worth_ = 0;
+  std::size_t steps_ = 0;
+  double urgency_ = 1;  // of untried cells
 };
 
 }  // namespace misstep

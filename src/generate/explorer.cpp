@@ -20,7 +20,8 @@ Explorer::Explorer(Territory& territory, Duration time_left)
     : Walker(territory, time_left),
       shadows_(territory.hidden_targets, territory.abilities.visibility),
       most_steps_(static_cast<std::size_t>(territory.explored_steps / 2) + 150 +
-                  territory.model.states.size()) {
+                  territory.model.states.size()),
+      ahead_(territory.claims) {
   if (!is_time_to_wander(territory)) return;
   wandering_ = 2 + territory.dice.below(std::size_t{8} << territory.dice.below(5));
   if (territory.dice.chance(0.7)) leave_out_some_events();
@@ -31,14 +32,14 @@ std::optional<Step> Explorer::next(const Situation& situation) {
     ahead_.clear();
     shadows_.clear();
   }
-  if (ahead_.empty() || !may_take(node(), *ahead_.back())) {
+  if (ahead_.empty() || !may_take(node(), ahead_.next())) {
+    ahead_.clear();
     if (should_make_way()) return std::nullopt;
-    ahead_ = choose();
-    std::ranges::reverse(ahead_);
+    ahead_.follow(choose());
   }
   if (ahead_.empty()) return std::nullopt;
-  const Edge& edge = *ahead_.back();
-  ahead_.pop_back();
+  const Edge& edge = ahead_.next();
+  ahead_.pop();
   ++steps_;
   ++territory_.explored_steps;
 
@@ -78,10 +79,7 @@ Path Explorer::choose() {
     let_in_all_events();
   }
   Scout scout(territory_, *this, footprints_, &shadows_, 0);
-  Journey journey = scout.best_stay(node());
-  if (journey.rate >= going_rate_) return std::move(journey.path);
-  journey = scout.best_from(node());
-  going_rate_ = journey.rate;
+  Journey journey = scout.best_from(node());
 
   if (journey.rate < prior::restart * territory_.fresh_rate || steps_ == 0) {
     const Footprints none;
@@ -97,7 +95,7 @@ Path Explorer::choose() {
   if (journey.rate > nothing_left / static_cast<double>(territory_.layout.items().size()) || steps_ > 0)
     return std::move(journey.path);
   territory_.experience.start_over(territory_.dice.bits());
-  territory_.fresh_rate = territory_.far_rate = going_rate_ = 1e9;
+  territory_.fresh_rate = territory_.far_rate = 1e9;
   return scout.best_from(node()).path;
 }
 
@@ -106,7 +104,7 @@ const Edge* Explorer::random_edge() {
   Dice& dice = territory_.dice;
   const std::span<const Edge> edges = space().edges(node());
   const std::span<const Edge* const> moves = space().moves(node());
-  const auto again = std::ranges::find(edges, footprints_.recent.previous, &Edge::item);
+  const auto again = std::ranges::find(edges, footprints_.recent.last[0], &Edge::item);
   const bool repeats = again != edges.end() && territory_.abilities.mix.repeat > 0 && dice.chance(0.2);
   if (repeats && may_take(node(), *again)) return &*again;
   for (int tries = 0; tries < 16 && !edges.empty(); ++tries) {

@@ -21,10 +21,9 @@ class Explorer final : public Walker {
   Footprints footprints_;
   Shadows shadows_;
   std::size_t most_steps_;  // no one sequence may take up much of the run
-  Path ahead_;              // the next edge is last
+  Itinerary ahead_;
   std::size_t steps_ = 0;
   std::size_t wandering_ = 0;  // steps still to be taken at random
-  double going_rate_ = 1e9;    // of the last journey that was searched for
 };
 
 }  // namespace misstep

@@ -9,27 +9,45 @@
 
 namespace misstep {
 
-// A set of items. In a larger table several items share a bit.
-using ItemBits = std::bitset<512>;
+// A set of transitions. In a larger table several share a bit.
+using TransitionBits = std::bitset<256>;
 
 inline std::size_t bit_of(ItemId item) {
-  return index_of(item) % ItemBits().size();
+  return index_of(item) % TransitionBits().size();
 }
 
 // What a step's gain depends on, of the steps before it; cheap enough to carry along each way that is
 // weighed.
 struct Recent {
-  ItemBits seen;
-  std::optional<ItemId> previous;
-  std::array<std::optional<ItemId>, 2> earlier;  // the two steps before that
-  std::uint32_t streak = 0;                      // of `previous`
-  std::array<std::uint64_t, 4>
-      chains{};  // hashes of the last 1, 2, 3 and 4 accepted transitions; 0 before there are
+  static constexpr auto none = static_cast<ItemId>(UINT32_MAX);
+  enum Tally { accepted, refused, refused_in_a_row };
 
-  Recent after(ItemId item, bool accepted) const {
-    Recent next{seen, item, {previous, earlier[0]}, previous == item ? streak + 1 : 1, chains};
-    next.seen.set(bit_of(item));
-    if (!accepted) return next;
+  TransitionBits taken;
+  ItemId first = none;
+  std::array<ItemId, 4> last{none, none, none, none};  // the latest first
+  std::array<EventId, 2> events{};                     // of the first two of those
+  // Hashes of the last 1, 2, 3 and 4 accepted transitions; 0 before there are so many.
+  std::array<std::uint64_t, 4> chains{};
+  std::array<std::uint32_t, 3> tallies{};
+  std::uint32_t streak = 0;  // of the last item
+  std::uint32_t turns = 0;   // steps in a row that were like the last but one, and unlike the last
+
+  Recent after(const Edge& edge) const {
+    Recent next = *this;
+    const ItemId item = edge.item;
+    if (first == none) next.first = item;
+    next.last = {item, last[0], last[1], last[2]};
+    next.events = {edge.call.event, events[0]};
+    next.streak = item == last[0] ? streak + 1 : 1;
+    next.turns = item == last[1] && item != last[0] ? turns + 1 : 0;
+    if (edge.effect != Effect::accept) {
+      ++next.tallies[refused];
+      ++next.tallies[refused_in_a_row];
+      return next;
+    }
+    ++next.tallies[accepted];
+    next.tallies[refused_in_a_row] = 0;
+    next.taken.set(bit_of(item));
     next.chains[0] = mixed(1, index_of(item));
     for (std::size_t i = 1; i < chains.size(); ++i)
       next.chains[i] = chains[i - 1] != 0 ? mixed(chains[i - 1], index_of(item)) : 0;
@@ -37,9 +55,27 @@ struct Recent {
   }
 };
 
+// The steps of one sequence that may yet turn out to be the cause of a later failure.
+struct Trail {
+  struct Cause {
+    std::uint16_t item = 0;
+    bool is_second = false;  // time that it was taken
+  };
+  struct Standing {
+    std::uint16_t tried = 0;    // the item has been taken after this many of `causes`
+    std::uint16_t weighed = 0;  // `untried` is the worth of those from there to here
+    float untried = 0;
+    std::uint8_t times = 0;  // up to 2
+  };
+
+  std::vector<Cause> causes;
+  mutable std::vector<Standing> items;  // empty until the first step
+};
+
 // What one sequence has done to its entities.
 struct Footprints {
   Recent recent;
+  Trail trail;
   std::vector<std::uint16_t> counts;  // by transition; grown as needed
 
   std::uint32_t count_of(ItemId item) const {

@@ -26,7 +26,10 @@ Layout::Layout(const Model& model)
   for (const ItemId item : items_.ids()) {
     if (items_[item].exists()) by_state_[items_[item].from].push_back(item);
   }
+  existing_ = std::max(1.0, static_cast<double>(std::ranges::count_if(items_, &Item::exists)));
+  valid_ = std::max(1.0, static_cast<double>(std::ranges::count_if(items_, &Item::accepts)));
   find_components();
+  measure_remoteness(model);
 }
 
 void Layout::find_components() {
@@ -35,6 +38,20 @@ void Layout::find_components() {
     for (const StateId exit : exits_[state]) boost::add_edge(index_of(state), index_of(exit), graph);
   }
   boost::strong_components(graph, components_.data());
+}
+
+void Layout::measure_remoteness(const Model& model) {
+  remoteness_.assign(exits_.size(), 0);
+  std::vector<StateId> queue = model.starts;
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    for (const StateId exit : exits_[queue[next]]) {
+      if (remoteness_[exit] > 0 || std::ranges::count(model.starts, exit) > 0) continue;
+      remoteness_[exit] = remoteness_[queue[next]] + 1;
+      queue.push_back(exit);
+    }
+  }
+  const double deepest = std::max(1.0, std::ranges::max(remoteness_));
+  for (double& depth : remoteness_) depth /= deepest;
 }
 
 std::vector<bool> Layout::reachable_from(StateId state) const {

@@ -22,29 +22,37 @@ class Scout {
         shadows_(shadows),
         start_cost_(start_cost) {}
 
-  // The best single step that stays at the node.
-  Journey best_stay(NodeId node);
   Journey best_from(NodeId node);
 
  private:
-  // A way of getting to a node. Several may lead to one, since what a step gains depends on the steps before.
-  struct Way {
-    NodeId node{};
+  // The last edge of a way, and what the whole way comes to.
+  struct Stride {
     const Edge* via = nullptr;
-    std::size_t parent = 0;
-    Recent recent;
+    std::size_t parent = 0;  // in `ways_`
     double gain = 0;
     double cost = 0;
     double appeal = 1;  // less where there is no way back
+    double rank = 0;    // for being taken further
+
+    double rate() const { return appeal * gain / cost; }
+  };
+  // Several may lead to one node, since what a step gains depends on the steps before.
+  struct Way : Stride {
+    NodeId node{};
+    Recent recent;
   };
 
-  double gain_of(const Way& way, const Edge& edge) const;
-  double prepared_by(const Way& way, const Edge& stay) const;
-  Way extended(std::size_t index, const Edge& edge) const;
-  void consider_stays(std::size_t index);
-  void consider(std::size_t index, const Edge* last, double rate);
-  bool look_near(NodeId node);
-  void look_far(NodeId node);
+  Stride stride_after(std::size_t index, const Contexts::Outlook& outlook, const Edge& edge) const;
+  Stride stride_after(std::size_t index, const Edge& edge) const;
+  double prepared_by(NodeId node, const Edge& stay) const;
+  void add_way(const Stride& stride);
+  void add_next_strides(std::size_t index, std::vector<Stride>& strides);
+  void keep_the_best(std::vector<Stride>& strides, std::size_t width);
+  Journey journey_to(const Stride& end) const;
+  Journey look_near(NodeId node);
+  std::pair<Path, double> most_attractive(NodeId node);
+  Journey look_far(NodeId node);
+  Journey test_shadows(NodeId node);
   void start_at(NodeId node);
 
   Territory& territory_;
@@ -53,7 +61,6 @@ class Scout {
   const Shadows* shadows_;
   double start_cost_;
   std::vector<Way> ways_;
-  Journey best_;
 };
 
 }  // namespace misstep

@@ -14,6 +14,7 @@ Territory::Territory(const Model& its_model, Abilities its_abilities, std::uint6
       dice(seed),
       layout(model),
       experience(model, layout, abilities, seed),
+      claims(item_count(model)),
       hidden_targets(layout, abilities.visibility),
       space(std::make_shared<StateSpace>(model)),
       latencies(item_count(model)) {}

@@ -6,6 +6,7 @@
 
 #include "dice.hpp"
 #include "experience.hpp"
+#include "itinerary.hpp"
 #include "shadows.hpp"
 
 namespace misstep {
@@ -35,6 +36,7 @@ struct Territory {
   Dice dice;
   Layout layout;
   Experience experience;
+  Claims claims;
   HiddenTargets hidden_targets;
   std::shared_ptr<StateSpace> space;
 

@@ -21,35 +21,54 @@ class DryRun {
   const Model& model() const { return model_; }
   Search& search() { return *search_; }
 
-  std::vector<std::vector<std::string>> sequences(std::size_t steps) {
+  // The jobs take a step each in turn.
+  std::vector<std::vector<std::string>> sequences(std::size_t steps, std::size_t jobs = 1) {
     std::vector<std::vector<std::string>> all;
-    while (steps > 0) {
-      const auto source = search_->next_sequence(std::chrono::seconds(30));
-      Configuration now = start_configurations(model_).front();
-      Situation situation{.configurations = {&now}};
-      all.emplace_back();
-      for (auto step = source->next(situation); step && steps > 0; step = source->next(situation), --steps) {
-        all.back().push_back(model_.states[now.states.front()].name + "/" + describe(model_, *step));
-        for (const Call& call : step->calls) {
-          Successor way = successors(model_, now, call).front();
-          situation.taken = {way.transition != nullptr
-                                 ? item_of(model_, *way.transition)
-                                 : refusal_item(model_, now.states.front(), call.event)};
-          now = std::move(way.next);
-        }
-        source->judged(*step, situation);
+    std::vector<Job> crew(jobs);
+    for (std::size_t turn = 0; steps > 0; ++turn) {
+      Job& job = crew[turn % jobs];
+      if (!job.source) {
+        job = {search_->next_sequence(std::chrono::seconds(30)), start_configurations(model_).front(),
+               all.size()};
+        all.emplace_back();
       }
+      steps -= take_step(job, all[job.number]) ? 1 : 0;
     }
     return all;
   }
 
-  std::set<std::string> distinct_steps(std::size_t steps) {
+  std::set<std::string> distinct_steps(std::size_t steps, std::size_t jobs = 1) {
     std::set<std::string> seen;
-    for (const auto& sequence : sequences(steps)) seen.insert(sequence.begin(), sequence.end());
+    for (const auto& sequence : sequences(steps, jobs)) seen.insert(sequence.begin(), sequence.end());
     return seen;
   }
 
  private:
+  struct Job {
+    std::unique_ptr<StepSource> source;
+    Configuration now;
+    std::size_t number = 0;
+  };
+
+  bool take_step(Job& job, std::vector<std::string>& words) {
+    Situation situation{.configurations = {&job.now}};
+    const std::optional<Step> step = job.source->next(situation);
+    if (!step) {
+      job.source.reset();
+      return false;
+    }
+    words.push_back(model_.states[job.now.states.front()].name + "/" + describe(model_, *step));
+    for (const Call& call : step->calls) {
+      Successor way = successors(model_, job.now, call).front();
+      situation.taken = {way.transition != nullptr
+                             ? item_of(model_, *way.transition)
+                             : refusal_item(model_, job.now.states.front(), call.event)};
+      job.now = std::move(way.next);
+    }
+    job.source->judged(*step, situation);
+    return true;
+  }
+
   Model model_;
   std::optional<Search> search_;
 };
@@ -58,6 +77,10 @@ constexpr Mix plain_only{.race = 0, .interrupt = 0, .wait = 0};
 
 TEST_CASE("all 42 cells are tried within 150 steps") {
   CHECK(DryRun(written::ticket, plain_only, GENERATE(1, 2, 3)).distinct_steps(150).size() == 42);
+}
+
+TEST_CASE("sequences side by side share the cells out") {
+  CHECK(DryRun(written::ticket, plain_only, GENERATE(1, 2, 3)).distinct_steps(100, 8).size() >= 35);
 }
 
 TEST_CASE("a seed fixes the sequences") {
@@ -76,6 +99,35 @@ TEST_CASE("repeats keep growing, of a cell and of a cycle") {
   }
   CHECK(longest_streak >= 20);
   CHECK(most_laps >= 20);
+}
+
+TEST_CASE("each transition is soon sent again at once, and tried right after each refusal of its state") {
+  std::set<std::pair<std::string, std::string>> neighbours;
+  for (const auto& sequence : DryRun(written::ticket, plain_only, GENERATE(1, 2, 3)).sequences(3000)) {
+    for (std::size_t next = 1; next < sequence.size(); ++next)
+      neighbours.emplace(sequence[next - 1], sequence[next]);
+  }
+  CHECK(neighbours.contains({"in review/deliver", "delivered/deliver"}));
+  CHECK(neighbours.contains({"open/reject", "rejected/reject"}));
+  for (const char* refusal : {"in review/review", "in review/reopen"}) {
+    for (const char* transition :
+         {"in review/open", "in review/start", "in review/deliver", "in review/reject"})
+      CHECK(neighbours.contains({refusal, transition}));
+  }
+}
+
+TEST_CASE("in a table without cycles, each cell is soon tried after each that can come before it") {
+  std::set<std::pair<std::string, std::string>> pairs;
+  const char* table = "states: {a: {one: b, two: d}, b: {two: c, three: d}, c: {three: d}, d: {}}";
+  for (const auto& sequence : DryRun(table, plain_only, GENERATE(1, 2, 3)).sequences(250)) {
+    for (auto later = sequence.begin(); later != sequence.end(); ++later) {
+      for (auto earlier = sequence.begin(); earlier != later; ++earlier) pairs.emplace(*earlier, *later);
+    }
+  }
+  for (const char* earlier : {"a/three", "a/one", "b/one"}) {
+    for (const char* later : {"b/two", "b/three", "c/one", "c/two", "c/three", "d/one", "d/two", "d/three"})
+      CHECK(pairs.contains({earlier, later}));
+  }
 }
 
 TEST_CASE("it plans its way through a guard, and tries both sides of a boundary") {

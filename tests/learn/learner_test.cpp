@@ -84,9 +84,10 @@ TEST_CASE("states behind one name are found, also where a refusal leads to them"
   const int status = GENERATE(200, 409);
   const bool shown = GENERATE(true, false);
   const auto jobs = GENERATE(1U, 8U);
-  CAPTURE(status, shown, jobs);
+  const auto seed = GENERATE(1U, 2U, 3U);
+  CAPTURE(status, shown, jobs, seed);
   const Machine machine = login_lock(status, shown);
-  const Lesson lesson = learn_machine(machine, {.jobs = jobs});
+  const Lesson lesson = learn_machine(machine, {.jobs = jobs}, {}, seed);
   CHECK(is_exact(lesson.table, machine));
   CHECK(lesson.table.rows.size() == 5);
 }
