@@ -20,6 +20,9 @@ using namespace std::chrono_literals;
 
 constexpr Duration first_judgement_within = 10s;
 constexpr Duration shrinking_after_stop = 2500ms;
+// A fast target spends a whole budget of requests during the pause after one interrupt. Steps that are under
+// way have been paid for, so they get this long to be judged.
+constexpr Duration last_steps_within = 3s;
 // More than this says that the model or the config is wrong, and nobody would read them.
 constexpr std::size_t most_cases = 200;
 
@@ -37,7 +40,8 @@ class Campaign {
         // A resumed run must not repeat the first one's search.
         search_(model_, abilities_of(executor.config()), mixed(options_.seed, books_.result().requests)),
         investigator_(executor, books_.casebook(), investigator_hooks()),
-        crew_(loop_, executor.config(), [this](const auto& on_sleep) { return run_sequence(on_sleep); }),
+        crew_(loop_, executor.config(), executor.link(),
+              [this](const auto& on_sleep) { return run_sequence(on_sleep); }),
         counters_{model_, books_.coverage(), books_.charts(), books_.result().steps,
                   [this] { return should_end_sequence(); }},
         changed_(loop_) {
@@ -119,8 +123,7 @@ class Campaign {
     while (true) {
       co_await guarded(investigator_.work());
       crew_.reclaim_room();
-      if (crew_.is_idle() && !investigator_.has_work() &&
-          (sequences_stop_.requested() || crew_.is_out_of_work()))
+      if (crew_.is_idle() && !investigator_.has_work() && (crew_.is_dismissed() || crew_.is_out_of_work()))
         break;
       if (!investigator_.has_work()) co_await changed_.wait();
     }
@@ -153,7 +156,7 @@ class Campaign {
       const Duration pause = executor_.link().is_down() ? 200ms : 20ms;
       co_await sequences_stop_.sleep_until(loop_.now() + pause);
     }
-    if (investigator_.has_work() || sequences_stop_.requested() || planned) changed_.notify();
+    if (investigator_.has_work() || crew_.is_dismissed() || planned) changed_.notify();
     co_return true;
   }
 
@@ -184,8 +187,12 @@ class Campaign {
   }
 
   bool should_end_sequence() {
-    if (options_.most_requests && executor_.link().requests() >= *options_.most_requests) end_sequences();
-    return crew_.must_clear_out() || (crew_.is_held() && findings_wanted() == 1);
+    if (!spent_at_ && options_.most_requests && executor_.link().requests() >= *options_.most_requests) {
+      spent_at_ = loop_.now();
+      crew_.dismiss();
+    }
+    crew_.fill();
+    return spent_at_ || crew_.must_clear_out() || (crew_.is_held() && findings_wanted() == 1);
   }
 
   void report(const Case& closed) {
@@ -201,6 +208,7 @@ class Campaign {
     Instant next_report = loop_.now();
     while (!over_) {
       if (stopped_at_) run_out_of_patience();
+      if (spent_at_ && loop_.now() >= *spent_at_ + last_steps_within) end_sequences();
       if (loop_.now() >= next_report) {
         next_report = loop_.now() + 1s;
         books_.result().leftovers = caretaker_.leftover_count();
@@ -290,6 +298,7 @@ class Campaign {
   std::optional<TestQueue> tests_;
   std::size_t findings_before_ = 0;
   std::string last_trouble_;
+  std::optional<Instant> spent_at_;  // when the requests ran out
   std::optional<Instant> stopped_at_;
   std::exception_ptr mistake_;
   bool over_ = false;

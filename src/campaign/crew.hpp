@@ -4,6 +4,7 @@
 #include <list>
 
 #include "investigator.hpp"
+#include "misstep/execute/link.hpp"
 
 namespace misstep {
 
@@ -14,12 +15,13 @@ class Crew {
   // `job` runs one sequence, and says whether there may be more. It never throws.
   using Job = std::function<Task<bool>(const std::function<void(bool asleep)>& on_sleep)>;
 
-  Crew(Loop& loop, const Config& config, Job job);
+  Crew(Loop& loop, const Config& config, const Link& link, Job job);
 
   // Starts as many sequences as there is room for.
   void fill();
   // No new sequences start from now on.
   void dismiss() { dismissed_ = true; }
+  bool is_dismissed() const { return dismissed_; }
   // No new sequences start for a moment, since an investigation is about to.
   void hold();
   bool is_held() const { return room_ != Room::none; }
@@ -37,9 +39,11 @@ class Crew {
 
  private:
   bool has_room() const;
+  bool would_only_queue() const;
   Task<> work();
 
   Loop& loop_;
+  const Link& link_;
   Job job_;
   std::size_t jobs_;
   std::size_t most_running_;
@@ -49,6 +53,7 @@ class Crew {
   std::size_t awake_ = 0;
   Room room_ = Room::all;  // until it is first reclaimed
   Instant quiet_until_;
+  bool is_filling_ = false;
   bool dismissed_ = false;
   bool out_of_work_ = false;
   Signal idle_;

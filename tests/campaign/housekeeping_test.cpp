@@ -61,6 +61,27 @@ read: {state: json.state}
   CHECK(taken_twice == 0);
 }
 
+TEST_CASE("an interrupt that is under way as the requests run out is still judged") {
+  Stage stage;
+  stage.network.most_delay = 1us;
+  const Result result = stage.run({.most_requests = 2000});
+  CHECK(std::ranges::find(result.coverage, "interrupted", &CoverageSet::name)->covered ==
+        std::vector<bool>(4, true));
+  CHECK(result.requests < 2050);
+}
+
+TEST_CASE("where the rate holds requests back, jobs join in one by one") {
+  Stage stage(order_model, std::string(observing) + "rate: 20\njobs: 4\n");
+  std::vector<std::size_t> alive;
+  stage.front = [&](const Visit& /*visit*/) {
+    alive.push_back(stage.things_left());
+    return std::nullopt;
+  };
+  stage.run({.most_requests = 400});
+  CHECK(std::ranges::max(alive | std::views::take(40)) == 1);
+  CHECK(std::ranges::max(alive) >= 4);
+}
+
 TEST_CASE("what cannot be cleaned up is counted, and is no finding") {
   Stage stage;
   stage.front = [](const Visit& visit) {
