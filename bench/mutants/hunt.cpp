@@ -8,33 +8,28 @@ using namespace simulation;
 
 class MutantService {
  public:
-  explicit MutantService(const Mutant& mutant) : mutant_(mutant) {}
+  MutantService(const Mutant& mutant, Hunt& hunt) : mutant_(mutant), hunt_(hunt) {}
 
   Task<Response> answer(const Visit& visit) {
+    ++hunt_.requests;
     if (!visit.whole) co_return Response{0};
-    ++requests;
     if (visit.method == "DELETE") co_return Response{};
     if (visit.id == 0) {
       things_.emplace_back();
+      hunt_.sequences.emplace_back();
       co_return Response{201, Value::Object{{"id", things_.size()}}};
     }
-    auto& [real, model] = things_.at(visit.id - 1);
     const int event = std::stoi(visit.event.substr(1));
-    const int wanted = mutant_.table.at({model, event});
-    real = mutant_.step(real, event);
-    if (wanted != StateTable::refused) model = wanted;
-    const bool wrong = real.status != (wanted == StateTable::refused ? 409 : 200) ||
-                       (!mutant_.table.blind && real.state != model);
-    if (wrong && first_wrong_reply == 0) first_wrong_reply = requests;
-    co_return Response{real.status, Value::Object{{"state", "s" + std::to_string(real.state)}}};
+    hunt_.sequences.at(visit.id - 1).push_back({hunt_.requests, event});
+    Behaviour& thing = things_[visit.id - 1];
+    thing = mutant_.step(thing, event);
+    co_return Response{thing.status, Value::Object{{"state", "s" + std::to_string(thing.state)}}};
   }
-
-  std::uint64_t requests = 0;
-  std::uint64_t first_wrong_reply = 0;
 
  private:
   const Mutant& mutant_;
-  std::vector<std::pair<Behaviour, int>> things_;
+  Hunt& hunt_;
+  std::vector<Behaviour> things_;
 };
 
 std::size_t events_in(const Value& steps) {
@@ -51,17 +46,32 @@ std::size_t events_in(const Value& steps) {
 
 }  // namespace
 
-Hunt hunt(const Mutant& mutant, std::uint64_t seed) {
-  const Config config = config_of(model_yaml(mutant.table),
-                                  mutant.table.blind ? "jobs: 1\n" : "jobs: 1\nread: {state: json.state}\n");
+Hunt hunt(const Mutant& mutant, std::uint64_t seed, std::uint64_t most_requests, std::uint64_t jobs) {
+  const Config config =
+      config_of(model_yaml(mutant.table),
+                fmt::format("jobs: {}\n{}", jobs, mutant.table.blind ? "" : "read: {state: json.state}\n"));
   SimulatedLoop loop;
-  MutantService service(mutant);
+  Hunt hunt;
+  MutantService service(mutant, hunt);
   Network network(loop, [&](const Visit& visit) { return service.answer(visit); }, seed);
   const Result result =
       run(loop, config, network, {.seed = seed, .most_requests = most_requests, .most_findings = 1});
-  if (result.findings.empty()) return {most_requests, most_requests, 0};
-  return {service.first_wrong_reply, std::min(most_requests, service.requests),
-          events_in(result.findings.front().steps)};
+  if (!result.findings.empty()) hunt.length = events_in(result.findings.front().steps);
+  return hunt;
+}
+
+std::optional<std::uint64_t> first_wrong_reply(const Mutant& mutant, const Hunt& hunt) {
+  std::optional<std::uint64_t> first;
+  for (const std::vector<Hunt::Sent>& sequence : hunt.sequences) {
+    Behaviour real;
+    for (int state = 0; const auto& [request, event] : sequence) {
+      real = mutant.step(real, event);
+      if (first && request > *first) break;
+      if (mutant.is_wrong({state, event}, real)) first = request;
+      state = mutant.table.after({state, event});
+    }
+  }
+  return first;
 }
 
 }  // namespace misstep::mutants

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -5,63 +6,157 @@
 
 #include "mutant.hpp"
 
-// mutants_bench tuning|held-out FIRST_SEED SEEDS
-// prints the geometric mean of the requests spent, for each kind of fault and each shape of table.
 namespace misstep::mutants {
 namespace {
 
-struct Totals {
-  int runs = 0;
-  int found = 0;
-  int shortest = 0;
-  double log_to_find = 0;
-  double log_to_report = 0;
+constexpr const char* usage = R"(usage:
+  mutants_bench tuning|held-out FIRST_SEED SEEDS   requests to find and to report, by kind of fault and shape of table
+  mutants_bench survey FIRST_SEED SEEDS            requests to find, with far less noise, for the tuning kinds
+  mutants_bench survey-8 FIRST_SEED SEEDS          the same with 8 jobs
+  mutants_bench KIND SHAPE SEED                    every sequence sent to one mutant of a tuning kind
+)";
 
-  void add(const Mutant& mutant, const Hunt& result) {
-    ++runs;
-    found += result.length > 0 ? 1 : 0;
-    shortest += result.length == mutant.shortest ? 1 : 0;
-    log_to_find += std::log(result.to_find);
-    log_to_report += std::log(result.to_report);
+constexpr std::uint64_t cut_off = 50'000;
+
+bool is_blind(std::uint64_t seed) {
+  return seed % 4 == 0;
+}
+
+// Geometric means of some columns and sums of others, by kind, shape and sight.
+class Totals {
+ public:
+  struct Row {
+    std::vector<double> means;
+    std::vector<int> sums;
+  };
+
+  void add(const Mutant& mutant, const Row& row) {
+    for (const std::string& group :
+         {mutant.kind, "| " + mutant.table.shape, std::string(mutant.table.blind ? "~ hidden" : "~ shown"),
+          std::string("~~ all")}) {
+      auto& [count, total] = groups_[group];
+      ++count;
+      total.means.resize(row.means.size());
+      total.sums.resize(row.sums.size());
+      for (std::size_t i = 0; i < row.means.size(); ++i) total.means[i] += std::log(row.means[i]);
+      for (std::size_t i = 0; i < row.sums.size(); ++i) total.sums[i] += row.sums[i];
+    }
   }
 
-  void print(const std::string& name) const {
-    fmt::print("{:<26}{:>6}{:>7}{:>10}{:>9.1f}{:>11.1f}\n", name, runs, found, shortest,
-               std::exp(log_to_find / runs), std::exp(log_to_report / runs));
+  void print(std::initializer_list<const char*> headings) const {
+    fmt::print("{:<26}{:>10}", "", "mutants");
+    for (const char* heading : headings) fmt::print("{:>10}", heading);
+    for (const auto& [name, group] : groups_) {
+      const auto& [count, total] = group;
+      fmt::print("\n{:<26}{:>10}", name, count);
+      for (const int sum : total.sums) fmt::print("{:>10}", sum);
+      for (const double logs : total.means) fmt::print("{:>10.1f}", std::exp(logs / count));
+    }
+    fmt::print("\n");
   }
+
+ private:
+  std::map<std::string, std::pair<int, Row>> groups_;
 };
 
-void measure(bool held_out, std::uint64_t first_seed, std::uint64_t seeds) {
-  Totals all;
-  std::map<std::string, Totals> by_shape;
-  fmt::print("{:<26}{:>6}{:>7}{:>10}{:>9}{:>11}\n", "", "runs", "found", "shortest", "to find", "to report");
-  for (const FaultKindMaker& kind : held_out ? held_out_kinds() : tuning_kinds()) {
-    Totals of_kind;
+// Whether no shorter sequence fails in the finding's own cell, though one may in another.
+bool is_shortest_in_its_cell(const Mutant& mutant, const Hunt& result) {
+  if (result.length == 0) return false;
+  Cell cell;
+  int state = 0;
+  for (const Hunt::Sent& sent : result.sequences.back())
+    state = mutant.table.after(cell = {state, sent.event});
+  return result.length == mutant.shortest || result.length == shortest_failure(mutant, cell);
+}
+
+void measure(const std::vector<FaultKindMaker>& kinds, std::uint64_t first_seed, std::uint64_t seeds) {
+  Totals totals;
+  for (const FaultKindMaker& kind : kinds) {
     for (const std::string& shape : shapes()) {
       for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {
-        const bool blind = seed % 4 == 0;
-        const Mutant mutant = make_mutant(shape, kind, blind, seed);
+        const Mutant mutant = make_mutant(shape, kind, is_blind(seed), seed);
         if (mutant.shortest == 0) continue;
-        const Hunt result = hunt(mutant, seed);
-        for (Totals* totals :
-             {&all, &of_kind, &by_shape[shape], &by_shape[blind ? "~ state hidden" : "~ state shown"]})
-          totals->add(mutant, result);
+        const Hunt result = hunt(mutant, seed, cut_off);
+        const std::uint64_t to_find = first_wrong_reply(mutant, result).value_or(cut_off);
+        const std::uint64_t to_report = result.length > 0 ? std::min(cut_off, result.requests) : cut_off;
+        fmt::print(stderr, "{} {} {}: found at {}, reported at {}, {} steps for {}\n", kind.name, shape, seed,
+                   to_find, to_report, result.length, mutant.shortest);
+        totals.add(mutant, {{static_cast<double>(to_find), static_cast<double>(to_report)},
+                            {result.length > 0, result.length == mutant.shortest,
+                             is_shortest_in_its_cell(mutant, result)}});
       }
     }
-    of_kind.print(kind.name);
   }
-  for (const auto& [shape, totals] : by_shape) totals.print(shape);
-  all.print("all");
+  totals.print({"found", "shortest", "in cell", "to find", "to report"});
+}
+
+// Until its first wrong reply, a run is the same whatever the fault. So one run on a correct table tells when
+// each of many faults would have been found.
+void survey(std::uint64_t first_seed, std::uint64_t seeds, std::uint64_t jobs) {
+  constexpr int placements = 16;
+  constexpr double usual_shrinking = 30;
+  Totals totals;
+  for (const std::string& shape : shapes()) {
+    for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {
+      Random random(seed);
+      Mutant mutant{.table = make_table(shape, random), .fault = [](Cell /*cell*/, Behaviour& /*does*/) {}};
+      mutant.table.blind = is_blind(seed);
+      const std::uint64_t cells = std::uint64_t{1} * mutant.table.states() * mutant.table.events();
+      const Hunt correct = hunt(mutant, seed, std::min(cut_off, 150 * cells), jobs);
+      for (const FaultKindMaker& kind : tuning_kinds()) {
+        mutant.kind = kind.name;
+        for (int placed = 0, tries = 0; placed < placements && tries < 4 * placements; ++tries) {
+          mutant.fault = kind.make(mutant.table, random);
+          const std::optional<std::uint64_t> request = first_wrong_reply(mutant, correct);
+          if (!request && shortest_failure(mutant) == 0) continue;
+          ++placed;
+          const auto to_find = static_cast<double>(request.value_or(std::min(cut_off, 2 * correct.requests)));
+          totals.add(mutant, {{to_find, to_find + usual_shrinking}, {!request}});
+        }
+      }
+    }
+  }
+  totals.print({"missed", "to find", "plus 30"});
+}
+
+// "3b" is the second event in state 3. It is in capitals where the table accepts it, and "!" marks a wrong
+// reply.
+void trace(const FaultKindMaker& kind, const std::string& shape, std::uint64_t seed) {
+  const Mutant mutant = make_mutant(shape, kind, is_blind(seed), seed);
+  if (mutant.shortest == 0) return;
+  for (const std::vector<Hunt::Sent>& sequence : hunt(mutant, seed, cut_off).sequences) {
+    Behaviour real;
+    for (int state = 0; const Hunt::Sent& sent : sequence) {
+      const Cell cell{state, sent.event};
+      real = mutant.step(real, sent.event);
+      fmt::print(" {}{:c}{}", state, (mutant.table.at(cell) == StateTable::refused ? 'a' : 'A') + sent.event,
+                 mutant.is_wrong(cell, real) ? "!" : "");
+      state = mutant.table.after(cell);
+    }
+    fmt::print("\n");
+  }
+  fmt::print("The shortest has {} steps.\n", mutant.shortest);
+}
+
+bool run(const std::string& what, const std::string& first, std::uint64_t second) {
+  const std::vector<FaultKindMaker> kinds = what == "held-out" ? held_out_kinds() : tuning_kinds();
+  if (what == "tuning" || what == "held-out") {
+    measure(kinds, std::stoull(first), second);
+  } else if (what == "survey" || what == "survey-8") {
+    survey(std::stoull(first), second, what == "survey" ? 1 : 8);
+  } else {
+    const auto kind = std::ranges::find(kinds, what, &FaultKindMaker::name);
+    if (kind == kinds.end()) return false;
+    trace(*kind, first, second);
+  }
+  return true;
 }
 
 }  // namespace
 }  // namespace misstep::mutants
 
 int main(int count, char** arguments) {
-  if (count != 4) {
-    fmt::print(stderr, "usage: mutants_bench tuning|held-out FIRST_SEED SEEDS\n");
-    return 2;
-  }
-  misstep::mutants::measure(std::string(arguments[1]) == "held-out", std::stoull(arguments[2]),
-                            std::stoull(arguments[3]));
+  if (count == 4 && misstep::mutants::run(arguments[1], arguments[2], std::stoull(arguments[3]))) return 0;
+  fmt::print(stderr, "{}", misstep::mutants::usage);
+  return 2;
 }

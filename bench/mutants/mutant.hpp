@@ -29,6 +29,7 @@ struct StateTable {
   int states() const { return static_cast<int>(next.size()); }
   int events() const { return static_cast<int>(next.front().size()); }
   int at(Cell cell) const { return next[cell.state][cell.event]; }
+  int after(Cell cell) const { return at(cell) == refused ? cell.state : at(cell); }
 };
 
 // What the faulty system does at one step. A fault starts from the right answer, and changes it.
@@ -46,6 +47,8 @@ struct Mutant {
   std::size_t shortest = 0;
 
   Behaviour step(const Behaviour& before, int event) const;
+  // Whether a reply to the step at `cell` of the table shows the fault.
+  bool is_wrong(Cell cell, const Behaviour& reply) const;
 };
 
 struct FaultKindMaker {
@@ -59,6 +62,9 @@ std::vector<FaultKindMaker> tuning_kinds();
 std::vector<FaultKindMaker> held_out_kinds();
 StateTable make_table(const std::string& shape, Random& random);
 
+// The length of the shortest sequence that shows the fault, or shows it in one cell; 0 where none does.
+std::size_t shortest_failure(const Mutant& mutant, std::optional<Cell> where = std::nullopt);
+
 // A placement of the fault that some sequence can show.
 Mutant make_mutant(const std::string& shape, const FaultKindMaker& kind, bool blind, std::uint64_t seed);
 
@@ -66,14 +72,20 @@ Mutant make_mutant(const std::string& shape, const FaultKindMaker& kind, bool bl
 std::string model_yaml(const StateTable& table);
 
 struct Hunt {
-  std::uint64_t to_find = 0;    // requests until the first wrong reply
-  std::uint64_t to_report = 0;  // and until the end of the run, cleaning up included
-  std::size_t length = 0;       // of the finding; 0 where there is none
+  struct Sent {
+    std::uint64_t request = 0;  // from 1
+    int event = 0;
+  };
+
+  std::uint64_t requests = 0;                // until the end of the run, cleaning up included
+  std::size_t length = 0;                    // of the finding; 0 where there is none
+  std::vector<std::vector<Sent>> sequences;  // one for each entity
 };
 
-inline constexpr std::uint64_t most_requests = 50'000;
+// Runs misstep with its default mix, on simulated time.
+Hunt hunt(const Mutant& mutant, std::uint64_t seed, std::uint64_t most_requests, std::uint64_t jobs = 1);
 
-// Runs misstep with its default mix and one job, on simulated time.
-Hunt hunt(const Mutant& mutant, std::uint64_t seed);
+// The first request among those of `hunt` that this mutant answers wrongly.
+std::optional<std::uint64_t> first_wrong_reply(const Mutant& mutant, const Hunt& hunt);
 
 }  // namespace misstep::mutants

@@ -12,6 +12,7 @@ class Picker {
  public:
   Picker(const StateTable& table, Random& random) : table_(table), random_(random) {}
 
+  const StateTable& table() const { return table_; }
   int between(int low, int high) {
     return low + static_cast<int>(random_() % static_cast<std::uint64_t>(high - low + 1));
   }
@@ -62,6 +63,13 @@ inline Fault after_counting(const std::function<bool(Cell, const Behaviour&)>& c
   };
 }
 
+// Answers as the table does in `other`. A refusal leaves the entity in `stays`.
+inline void answer_as(const StateTable& table, Cell other, int stays, Behaviour& does) {
+  const bool refuses = table.at(other) == StateTable::refused;
+  does.status = refuses ? 409 : 200;
+  does.state = refuses ? stays : table.at(other);
+}
+
 inline auto is(Cell where) {
   return [where](Cell cell, const Behaviour& /*does*/) { return cell == where; };
 }
@@ -89,5 +97,7 @@ inline FaultKindMaker kind(const char* name, Fault (*make)(Picker&)) {
             return make(picker);
           }};
 }
+
+std::vector<FaultKindMaker> mistake_kinds();
 
 }  // namespace misstep::mutants

@@ -25,7 +25,9 @@ const std::map<std::string, Shape> shape_sizes{
     {"deep", {30, 8, 3, 0.2, 0.9, 0.1}},    {"wide", {100, 12, 16, 0.3, 1.0, 0.1}},
 };
 
-std::optional<std::size_t> shortest_failure(const Mutant& mutant) {
+}  // namespace
+
+std::size_t shortest_failure(const Mutant& mutant, std::optional<Cell> where) {
   struct Place {
     Behaviour real;
     int model;
@@ -37,18 +39,16 @@ std::optional<std::size_t> shortest_failure(const Mutant& mutant) {
     const Place from = queue[next];
     for (int event = 0; event < mutant.table.events(); ++event) {
       const Behaviour real = mutant.step(from.real, event);
-      const int wanted = mutant.table.at({from.model, event});
-      const int model = wanted == StateTable::refused ? from.model : wanted;
-      if (real.status != (wanted == StateTable::refused ? 409 : 200) ||
-          (!mutant.table.blind && real.state != model))
-        return from.depth + 1;
+      const int model = mutant.table.after({from.model, event});
+      if (const Cell cell{from.model, event}; mutant.is_wrong(cell, real)) {
+        if (where.value_or(cell) == cell) return from.depth + 1;
+        continue;
+      }
       if (seen.emplace(real.state, real.memory, model).second) queue.push_back({real, model, from.depth + 1});
     }
   }
-  return std::nullopt;
+  return 0;
 }
-
-}  // namespace
 
 const std::vector<std::string>& shapes() {
   static const std::vector<std::string> names{"flow", "lock", "workflow", "protocol", "deep", "wide"};
@@ -92,6 +92,11 @@ Behaviour Mutant::step(const Behaviour& before, int event) const {
   return behaviour;
 }
 
+bool Mutant::is_wrong(Cell cell, const Behaviour& reply) const {
+  return reply.status != (table.at(cell) == StateTable::refused ? 409 : 200) ||
+         (!table.blind && reply.state != table.after(cell));
+}
+
 Mutant make_mutant(const std::string& shape, const FaultKindMaker& kind, bool blind, std::uint64_t seed) {
   std::seed_seq seeds(kind.name.begin(), kind.name.end());
   Random random(Random(seeds)() + seed * 1000 + shape.size() * 2 + (blind ? 1 : 0));
@@ -100,7 +105,7 @@ Mutant make_mutant(const std::string& shape, const FaultKindMaker& kind, bool bl
     Mutant mutant{kind.name, make_table(shape, random), {}};
     mutant.table.blind = blind;
     mutant.fault = kind.make(mutant.table, random);
-    mutant.shortest = shortest_failure(mutant).value_or(0);
+    mutant.shortest = shortest_failure(mutant);
     if (mutant.shortest > 0) return mutant;
   }
   return {};

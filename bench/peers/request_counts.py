@@ -10,14 +10,15 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from subprocess import PIPE
 from typing import NamedTuple
 
-from tools import HERE, Target, Toolbox, finding_length
+from tools import HERE, PEERS, Target, Toolbox, finding_length
 
-MUTANT_SEEDS = range(9001, 9085)
-CUT_OFF = 20_000
+MUTANT_SEEDS = range(30001, 30085)
+TOOL_SEEDS = range(1, 6)
+CUT_OFF = 50_000
 KEPT = HERE / "peers.tsv"
 
 
@@ -30,10 +31,29 @@ class Mutant(NamedTuple):
 
 
 class Run(NamedTuple):
-    mutant: Mutant
-    tool: str
     requests: int
     length: int  # of the counterexample; 0 where the tool was cut off
+
+
+class Result(NamedTuple):
+    """One tool's runs on one mutant, in the order of their seeds."""
+
+    mutant: Mutant
+    tool: str
+    runs: list[Run]
+
+    @property
+    def requests(self) -> float:
+        return median(run.requests for run in self.runs)
+
+    @property
+    def lengths(self) -> list[int]:
+        return [run.length for run in self.runs]
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the median is the cut-off, whatever any remaining seeds would give."""
+        return self.lengths.count(0) > len(TOOL_SEEDS) // 2
 
 
 class Served(NamedTuple):
@@ -76,60 +96,92 @@ def hunt(toolbox: Toolbox, mutant: Mutant, tool: str, seed: int) -> Run:
             requests = int(served.server.communicate()[0].split()[0])
             process.kill()
         if requests > CUT_OFF:
-            return Run(mutant, tool, CUT_OFF, 0)
+            return Run(CUT_OFF, 0)
         if process.returncode != (1 if tool == "misstep" else 0):
-            sys.exit(f"{tool} ended with code {process.returncode} on {mutant}\n{errors.read_text()}")
+            sys.exit(f"{tool} ended with code {process.returncode} on mutant {mutant.seed}\n{errors.read_text()}")
         length = finding_length(folder) if tool == "misstep" else int(printed.read_text())
     if length < mutant.shortest:
-        sys.exit(f"{tool} reported {length} steps, which cannot fail, on {mutant}")
-    return Run(mutant, tool, requests, length)
+        sys.exit(f"{tool} reported {length} steps, which cannot fail, on mutant {mutant.seed}")
+    return Run(requests, length)
 
 
-def kept_runs() -> dict[tuple[Mutant, str], Run]:
+def kept_results() -> dict[tuple[Mutant, str], Result]:
     with KEPT.open() as file:
         _header, *rows = csv.reader(file, delimiter="\t")
-    runs = [Run(Mutant(int(seed), kind, shape, state, int(shortest)), tool, int(requests), int(length))
-            for seed, kind, shape, state, shortest, tool, requests, length in rows]
-    return {(run.mutant, run.tool): run for run in runs}
+    results = {}
+    for seed, kind, shape, state, shortest, tool, requests, lengths in rows:
+        mutant = Mutant(int(seed), kind, shape, state, int(shortest))
+        runs = [Run(int(count), int(length))
+                for count, length in zip(requests.split(","), lengths.split(","), strict=True)]
+        results[mutant, tool] = Result(mutant, tool, runs)
+    return results
 
 
-def keep(run: Run) -> Run:
+def keep(result: Result) -> None:
+    columns = [",".join(map(str, column)) for column in zip(*result.runs)]
     with KEPT.open("a") as file:
-        print(*run.mutant, run.tool, run.requests, run.length, sep="\t", file=file)
-    return run
+        print(*result.mutant, result.tool, *columns, sep="\t", file=file)
+
+
+def measure(toolbox: Toolbox, mutant: Mutant, tool: str) -> Result:
+    # Progress names no kind, so that whoever tunes misstep can watch it.
+    print(mutant.seed, tool, file=sys.stderr)
+    result = Result(mutant, tool, [])
+    for seed in TOOL_SEEDS:
+        result.runs.append(hunt(toolbox, mutant, tool, seed))
+        if result.is_cut_off and tool != "misstep":
+            break
+    return result
+
+
+def measure_peers(toolbox: Toolbox) -> dict[Mutant, list[Result]]:
+    """Runs each peer where peers.tsv has no row for it. Hypothesis takes most of the time, so it goes last."""
+    kept = kept_results()
+    every_mutant = list(mutants(toolbox))
+    for peer in sorted(PEERS, key=lambda name: name.startswith("hypothesis")):
+        for mutant in every_mutant:
+            if (mutant, peer) not in kept:
+                kept[mutant, peer] = measure(toolbox, mutant, peer)
+                keep(kept[mutant, peer])
+    print(f"{KEPT.name} is complete: {len(every_mutant)} mutants, {len(PEERS)} peers", file=sys.stderr)
+    return {mutant: [kept[mutant, peer] for peer in PEERS] for mutant in every_mutant}
 
 
 class Outcome(NamedTuple):
     """What each tool did on one mutant."""
 
     mutant: Mutant
-    ours: list[Run]
-    peers: list[Run]
+    ours: Result
+    peers: list[Result]
 
     @property
-    def our_requests(self) -> float:
-        return geometric_mean(run.requests for run in self.ours)
-
-    @property
-    def best_peer(self) -> Run:
-        return min(self.peers, key=lambda run: run.requests)
+    def best_peer(self) -> Result:
+        return min(self.peers, key=lambda result: result.requests)
 
     @property
     def ratio(self) -> float:
-        return self.best_peer.requests / self.our_requests
+        return self.best_peer.requests / self.ours.requests
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else "-"
 
 
 def print_tools(outcomes: list[Outcome]) -> None:
-    rows = {"misstep": [run for outcome in outcomes for run in outcome.ours]}
-    rows |= {runs[0].tool: list(runs) for runs in zip(*(outcome.peers for outcome in outcomes))}
+    rows = {"misstep": [outcome.ours for outcome in outcomes]}
+    rows |= {results[0].tool: list(results) for results in zip(*(outcome.peers for outcome in outcomes))}
     rows["best peer of each"] = [outcome.best_peer for outcome in outcomes]
-    ours = geometric_mean(outcome.our_requests for outcome in outcomes)
-    print(f"{'':20}{'runs':>6}{'cut off':>9}{'shortest':>10}{'requests':>10}{'/ misstep':>11}")
-    for name, runs in rows.items():
-        cut_off = sum(run.length == 0 for run in runs)
-        shortest = sum(run.length == run.mutant.shortest for run in runs)
-        requests = geometric_mean(run.requests for run in runs)
-        print(f"{name:20}{len(runs):6}{cut_off:9}{shortest:10}{requests:10.0f}{requests / ours:11.1f}")
+    ours = geometric_mean(outcome.ours.requests for outcome in outcomes)
+    print(f"{'':20}{'mutants':>8}{'cut off':>9}{'requests':>10}{'/ misstep':>11}"
+          f"{'runs':>7}{'found':>7}{'shortest':>10}{'of runs':>9}{'of found':>10}")
+    for name, results in rows.items():
+        cut_off = sum(result.is_cut_off for result in results)
+        requests = geometric_mean(result.requests for result in results)
+        runs = sum(len(result.runs) for result in results)
+        found = runs - sum(result.lengths.count(0) for result in results)
+        shortest = sum(result.lengths.count(result.mutant.shortest) for result in results)
+        print(f"{name:20}{len(results):8}{cut_off:9}{requests:10.0f}{requests / ours:11.2f}"
+              f"{runs:7}{found:7}{shortest:10}{share(shortest, runs):>9}{share(shortest, found):>10}")
 
 
 def print_groups(outcomes: list[Outcome]) -> None:
@@ -141,24 +193,17 @@ def print_groups(outcomes: list[Outcome]) -> None:
 
 
 def print_losses(outcomes: list[Outcome]) -> None:
-    print("\nWhere a peer needed fewer requests, or misstep gave no shortest sequence")
+    print("\nWhere a peer needed fewer requests, or a run of misstep gave no shortest sequence")
     for outcome in outcomes:
-        lengths = [run.length for run in outcome.ours]
-        best = outcome.best_peer
-        if best.requests < round(outcome.our_requests) or set(lengths) != {outcome.mutant.shortest}:
-            print(" ", *outcome.mutant, f"| misstep {outcome.our_requests:.0f} requests, steps {lengths}",
-                  f"| {best.tool} {best.requests} requests, steps {best.length}")
+        if outcome.ratio < 1 or set(outcome.ours.lengths) != {outcome.mutant.shortest}:
+            print(" ", *outcome.mutant, *(f"| {result.tool} {result.requests:.0f} requests, steps {result.lengths}"
+                                          for result in (outcome.ours, outcome.best_peer)))
 
 
-def compare(toolbox: Toolbox, peers: list[str], our_runs: int) -> None:
-    """Runs misstep afresh, and each peer where peers.tsv has no row for it."""
-    kept = kept_runs()
-    outcomes = []
-    for mutant in mutants(toolbox):
-        print(*mutant, file=sys.stderr)
-        theirs = [kept.get((mutant, peer)) or keep(hunt(toolbox, mutant, peer, 1)) for peer in peers]
-        ours = [hunt(toolbox, mutant, "misstep", seed) for seed in range(1, our_runs + 1)]
-        outcomes.append(Outcome(mutant, ours, theirs))
+def compare(toolbox: Toolbox) -> None:
+    """Runs misstep afresh, after any peers that peers.tsv lacks."""
+    outcomes = [Outcome(mutant, measure(toolbox, mutant, "misstep"), theirs)
+                for mutant, theirs in measure_peers(toolbox).items()]
     print_tools(outcomes)
     print_groups(outcomes)
     print_losses(outcomes)
