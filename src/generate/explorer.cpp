@@ -58,8 +58,8 @@ std::optional<Step> Explorer::next(const Situation& situation) {
 // Probes start only between sequences. Of several side by side, the one that has least to lose ends first.
 bool Explorer::should_make_way() const {
   if (steps_ >= std::min(most_steps_, territory_.experience.longest_useful_sequence())) return true;
-  const double owed =
-      std::max(territory_.steps_owed_to(Step::Kind::race), territory_.steps_owed_to(Step::Kind::interrupt));
+  const double owed = std::max(0.0, territory_.steps_owed_to(Step::Kind::race)) +
+                      std::max(0.0, territory_.steps_owed_to(Step::Kind::interrupt));
   return steps_ >= 10 && owed > static_cast<double>(steps_);
 }
 

@@ -7,6 +7,11 @@
 #include "probe.hpp"
 
 namespace misstep {
+namespace {
+
+constexpr double interrupts_a_race = 0.6;  // in steps, under the default mix
+
+}  // namespace
 
 Territory::Territory(const Model& its_model, Abilities its_abilities, std::uint64_t seed)
     : model(its_model),
@@ -36,7 +41,8 @@ double Territory::steps_owed_to(Step::Kind kind) const {
   double share =
       0.01 * std::max(0.0, explored_steps - 100) + 0.2 * std::max(0.0, explored_steps - head_start);
   if (weight > 1) share = std::max(share, 0.2 * explored_steps + 10);  // who asks for more gets it at once
-  return kind == Step::Kind::race ? weight * share - races.steps : 0.6 * weight * share - interrupts.steps;
+  return kind == Step::Kind::race ? weight * share - races.steps
+                                  : interrupts_a_race * weight * share - interrupts.steps;
 }
 
 Search::Search(const Model& model, Abilities abilities, std::uint64_t seed)
@@ -48,19 +54,23 @@ std::unique_ptr<StepSource> Search::next_sequence(Duration time_left) {
   Territory& territory = *territory_;
   struct Kind {
     Step::Kind of_step;
-    Rounds& rounds;
+    Rounds* rounds;
     std::unique_ptr<Probe> (*make)(Territory&, Duration);
   };
-  const std::array<Kind, 3> kinds{{
-      {Step::Kind::wait, territory.waits, make_timer_probe},
-      {Step::Kind::race, territory.races, make_race_probe},
-      {Step::Kind::interrupt, territory.interrupts, make_interrupt_probe},
+  std::array<Kind, 3> kinds{{
+      {Step::Kind::wait, &territory.waits, make_timer_probe},
+      {Step::Kind::race, &territory.races, make_race_probe},
+      {Step::Kind::interrupt, &territory.interrupts, make_interrupt_probe},
   }};
+  // Places come free slowly, so both may be behind for good; then they share what there is.
+  const Mix& mix = territory.abilities.mix;
+  if (territory.interrupts.steps * mix.race < interrupts_a_race * territory.races.steps * mix.interrupt)
+    std::swap(kinds[1], kinds[2]);
   for (const Kind& kind : kinds) {
     if (territory.steps_owed_to(kind.of_step) <= 0) continue;
     std::unique_ptr<Probe> probe = kind.make(territory, time_left);
     // A search that finds no target is not made again for a while.
-    kind.rounds.steps += probe->has_target() ? 1 + territory.abilities.sequence_cost : 200;
+    kind.rounds->steps += probe->has_target() ? 1 + territory.abilities.sequence_cost : 200;
     if (probe->has_target()) return probe;
   }
   return std::make_unique<Explorer>(territory, time_left);

@@ -159,6 +159,15 @@ TEST_CASE("each transition is raced against itself and a rival, and broken off i
   }
 }
 
+TEST_CASE("with many jobs on long sequences, races do not crowd out interrupts") {
+  const auto seen =
+      DryRun("states: {absent: {put: file}, file: {put: file, delete: absent}}", {}, GENERATE(1, 2, 3))
+          .distinct_steps(600, 8);
+  for (const char* step :
+       {"absent/put, abandoned after 0s", "file/put, abandoned after 0s", "file/delete, abandoned after 0s"})
+    CHECK(seen.contains(step));
+}
+
 TEST_CASE("a harmful finding is steered round, and what lies behind it is still reached") {
   DryRun run(written::ticket, plain_only);
   const Model& model = run.model();
