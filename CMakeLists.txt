@@ -31,6 +31,11 @@ misstep_module(socket drivers/socket USES core HIDES OpenSSL::SSL PkgConfig::re2
 misstep_module(exec drivers/exec USES core HIDES Boost::filesystem)
 misstep_module(shop src/shop USES core)
 
+if(MISSTEP_SANITIZE)  # these think hard, and unoptimised they would take most of the tests' time
+  target_compile_options(misstep_generate PRIVATE -O1)
+  target_compile_options(misstep_shrink PRIVATE -O1)
+endif()
+
 add_subdirectory(src/cli)
 
 if(BUILD_TESTING)

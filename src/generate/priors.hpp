@@ -32,9 +32,10 @@ inline constexpr double alternation = 0.01;        // in turns with another
 inline constexpr double count = 1.3;               // the n-th time
 inline constexpr double streak = 0.9;              // the n-th time in a row
 inline constexpr double lockout = 0.25;            // with most others of its state, right after a streak
-inline constexpr std::array tally{0.06, 0.09,
-                                  0.05};  // after n transitions, n refusals, or n of those in a row
-inline constexpr std::array chain{0.09, 0.3, 0.07, 0.025};  // at the end of 2, 3, 4 or 5 transitions
+// …after n transitions, after n refusals, or right after n of those in a row
+inline constexpr std::array tally{0.06, 0.09, 0.05};
+// …or at the end of a run of 2, 3, 4 or 5 transitions.
+inline constexpr std::array chain{0.09, 0.3, 0.07, 0.025};
 
 // Everyday use has tried the cells near the start. The most remote are likelier than the average to be wrong
 // by this share, and the nearest as much less.
@@ -57,9 +58,9 @@ inline constexpr double staying = 1.8;
 inline constexpr double one_way = 0.43;
 inline constexpr double dead_end = 0.65;
 inline constexpr double restart = 0.4;
-// So does a step that another sequence is on its way to.
+// A step that another sequence is on its way to keeps this share of its gain.
 inline constexpr double claimed = 0.1;
-// What a far place gains, beside its attraction.
+// A far place yields this share of its attraction.
 inline constexpr double far = 0.75;
 // The search for one ends at this share of the best that could still be found.
 inline constexpr double good_enough = 0.8;

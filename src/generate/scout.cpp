@@ -19,7 +19,8 @@ Scout::Stride Scout::stride_after(std::size_t index, const Contexts::Outlook& ou
                                   const Edge& edge) const {
   const Way& way = ways_[index];
   Experience::Repeats repeats;
-  for (const Way* before = &way; before->via != nullptr; before = &ways_[before->parent]) {
+  std::size_t left = 32;  // more than a beam is deep; a far journey may be thousands of steps long
+  for (const Way* before = &way; before->via != nullptr && left-- > 0; before = &ways_[before->parent]) {
     if (before->via->effect != edge.effect) continue;
     repeats.of_event += before->via->call.event == edge.call.event ? 1 : 0;
     repeats.of_state += ways_[before->parent].node == way.node ? 1 : 0;
