@@ -113,7 +113,9 @@ Journey Scout::journey_to(const Stride& end) const {
 Journey Scout::look_near(NodeId node) {
   const double thought = 1 / (1 + territory_.explored_steps / 6000);
   const auto width = static_cast<std::size_t>(2 + 48 * thought);
-  const auto depth = static_cast<std::size_t>(6 + 16 * thought);
+  const Model& model = territory_.model;
+  const std::size_t few_laps = model.variables.empty() ? 2 + 4 * model.states.size() : SIZE_MAX;
+  const std::size_t depth = std::min(static_cast<std::size_t>(6 + 16 * thought), few_laps);
   const auto most_strides = static_cast<std::size_t>(200 + 12'000 * thought * thought);
   const double nearly = 0.7 + 0.18 * std::sqrt(thought);
   start_at(node);
