@@ -2,29 +2,8 @@
 
 #include <utility>
 
-#include <boost/asio/ip/address.hpp>
-
-#include "misstep/core/text.hpp"
-
 namespace misstep::drivers {
 namespace {
-
-std::string host_of(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
-  char* part = nullptr;
-  curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0);
-  if (curl_url_get(parsed.get(), CURLUPART_HOST, &part, 0) != CURLUE_OK) return {};
-  const std::string host = lowered(part);
-  curl_free(part);
-  return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
-}
-
-bool is_this_machine(const std::string& host) {
-  boost::system::error_code is_a_name;
-  const auto address = boost::asio::ip::make_address(host, is_a_name);
-  if (is_a_name) return host == "localhost" || host.ends_with(".localhost");
-  return address.is_loopback() || address.is_unspecified();
-}
 
 curl_off_t count_of(CURL* handle, CURLINFO what) {
   curl_off_t count = 0;
@@ -34,9 +13,10 @@ curl_off_t count_of(CURL* handle, CURLINFO what) {
 
 }  // namespace
 
-Handle::Handle(const Endpoint& endpoint) : proxy_is_given_(!endpoint.proxy.empty()) {
+Handle::Handle(const Endpoint& endpoint, CURLSH* connections) : proxy_is_given_(!endpoint.proxy.empty()) {
   set(CURLOPT_ERRORBUFFER, error_.data());
   set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_SHARE, connections);
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   set(CURLOPT_PATH_AS_IS, 1L);
   set(CURLOPT_COOKIEFILE, "");
@@ -79,11 +59,11 @@ void Handle::prepare(const Request& request, bool streamed) {
 }
 
 void Handle::set_url(const std::string& url) {
-  set(CURLOPT_URL, url.c_str());
-  if (proxy_is_given_ || (!origin_.empty() && url.starts_with(origin_))) return;
-  origin_ = url.substr(0, url.find('/', std::string_view("https://").size())) + '/';
+  if (address_ && address_->move_to(url)) return;
+  set(CURLOPT_URL, static_cast<const char*>(nullptr));  // libcurl's spelling of the one before
+  set(CURLOPT_CURLU, address_.emplace(url).get());
   // "" is no proxy, and null is the one that the environment names.
-  set(CURLOPT_PROXY, is_this_machine(host_of(url)) ? "" : nullptr);
+  if (!proxy_is_given_) set(CURLOPT_PROXY, address_->is_this_machine() ? "" : nullptr);
 }
 
 void Handle::set_method(const std::string& method, Content content) {

@@ -8,6 +8,7 @@
 
 #include <curl/curl.h>
 
+#include "address.hpp"
 #include "cookies.hpp"
 #include "misstep/core/driver.hpp"
 
@@ -16,7 +17,7 @@ namespace misstep::drivers {
 // A libcurl easy handle that serves one request after another, and is told only what changes between them.
 class Handle {
  public:
-  explicit Handle(const Endpoint& endpoint);
+  Handle(const Endpoint& endpoint, CURLSH* connections);
 
   CURL* get() const { return easy_.get(); }
 
@@ -48,10 +49,10 @@ class Handle {
 
   std::array<char, CURL_ERROR_SIZE> error_{};
   List header_lines_{nullptr, curl_slist_free_all};
+  std::optional<Address> address_;
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
 
   bool proxy_is_given_;
-  std::string origin_;  // with its final "/"
   std::string method_;
   std::optional<Content> content_;
   Headers headers_;

@@ -20,15 +20,26 @@ class HttpDriver final : public DeliveringDriver {
 
  private:
   void deliver(const Request& request, Delivery delivery, Completion done) override {
-    if (shared_.idle.empty()) {
-      shared_.idle.push_back(transfers_.emplace_back(std::make_shared<Transfer>(shared_)).get());
-    }
+    if (shared_.idle.empty()) add_transfer();
     Transfer* transfer = shared_.idle.back();
     shared_.idle.pop_back();
     transfer->start(request, std::move(delivery), std::move(done));
   }
 
+  // libcurl looks for an idle connection among all that it has, the busy ones too. So that a thousand jobs
+  // cost no more for each request than a few, the connections are kept in small groups.
+  void add_transfer() {
+    constexpr std::size_t transfers_in_a_group = 16;
+    if (transfers_.size() % transfers_in_a_group == 0) {
+      groups_.emplace_back(curl_share_init(), curl_share_cleanup);
+      curl_share_setopt(groups_.back().get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+    }
+    transfers_.push_back(std::make_shared<Transfer>(shared_, groups_.back().get()));
+    shared_.idle.push_back(transfers_.back().get());
+  }
+
   Transfer::Shared shared_;
+  std::vector<std::unique_ptr<CURLSH, decltype(&curl_share_cleanup)>> groups_;
   std::vector<std::shared_ptr<Transfer>> transfers_;
 };
 

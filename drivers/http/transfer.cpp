@@ -26,8 +26,8 @@ std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* r
 
 }  // namespace
 
-Transfer::Transfer(Shared& shared)
-    : shared_(shared), alarm_(shared.multi.context(), [this] { on_alarm(); }) {}
+Transfer::Transfer(Shared& shared, CURLSH* connections)
+    : shared_(shared), connections_(connections), alarm_(shared.multi.context(), [this] { on_alarm(); }) {}
 
 Transfer::~Transfer() {
   diversion_.reset();
@@ -60,7 +60,7 @@ void Transfer::make_handle() {
   const curl_read_callback body_wanted = [](char* room, std::size_t size, std::size_t count, void* self) {
     return static_cast<Transfer*>(self)->on_body_wanted({room, size * count});
   };
-  Handle& handle = handle_.emplace(shared_.endpoint);
+  Handle& handle = handle_.emplace(shared_.endpoint, connections_);
   shared_.multi.adopt(handle.get(), *this);
   handle.set(CURLOPT_PREREQFUNCTION, connected);
   handle.set(CURLOPT_PREREQDATA, this);

@@ -29,7 +29,8 @@ class Transfer final : public Multi::Client, public std::enable_shared_from_this
     std::vector<Transfer*> idle;
   };
 
-  explicit Transfer(Shared& shared);
+  // It uses the idle connections in that libcurl share, and leaves its own there.
+  Transfer(Shared& shared, CURLSH* connections);
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
   ~Transfer();
@@ -68,6 +69,7 @@ class Transfer final : public Multi::Client, public std::enable_shared_from_this
   void keep_cookies();
 
   Shared& shared_;
+  CURLSH* connections_;
   Alarm alarm_;
   std::optional<Handle> handle_;
   bool is_spoilt_ = false;  // the handle must not serve again

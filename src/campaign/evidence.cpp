@@ -116,11 +116,11 @@ Finding finding_of(const Executor& executor, const GaugeLimit& limit, double val
 
 std::string last_answer_of(const Executor& executor, const Trace& trace) {
   const StepRecord& last = trace.records.back();
+  const Reading& reading = trace.last_reading;
   const auto call = std::ranges::find(last.exchanges | std::views::reverse, Role::event, &Exchange::role);
   std::string answer(call.base() != last.exchanges.begin() ? to_text(call->told) : "no reply");
-  if (last.reading.output && !last.reading.output->is_null())
-    answer += ", output " + to_text(*last.reading.output);
-  if (last.reading.state) answer += ", state " + to_text(*last.reading.state);
+  if (reading.output && !reading.output->is_null()) answer += ", output " + to_text(*reading.output);
+  if (reading.state) answer += ", state " + to_text(*reading.state);
   return safe_text(executor.secrets(), answer);
 }
 

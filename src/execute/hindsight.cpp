@@ -35,13 +35,18 @@ void Hindsight::add(std::span<const Answer> answers) {
       .may_be_gone = std::ranges::any_of(answers, says_gone) || std::ranges::all_of(answers, hides_entity),
       .follows_race = !is_first && entries_.back().is_whole_race,
       .is_whole_race = answers.size() > 1 && was_answered};
-  if (entries_.size() == most_entries) entries_.pop_front();
+  if (entries_.size() == most_entries) {
+    spare_ = std::move(entries_.front().operations);
+    entries_.pop_front();
+  }
   entries_.push_back(std::move(entry));
 }
 
 void Hindsight::add(std::span<const Operation> operations) {
   std::vector<Operation>& latest = entries_.back().operations;
-  if (latest.empty()) latest.assign(operations.begin(), operations.end());
+  if (!latest.empty()) return;
+  latest.swap(spare_);
+  latest.assign(operations.begin(), operations.end());
 }
 
 bool Hindsight::fits_gone(const Place& first) const {

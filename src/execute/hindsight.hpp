@@ -45,6 +45,7 @@ class Hindsight {
   Instant created_from_;
   Instant created_by_;
   std::deque<Entry> entries_;
+  std::vector<Operation> spare_;  // of the entry last dropped, for the memory that they hold
 };
 
 }  // namespace misstep

@@ -123,6 +123,7 @@ Task<> Sequence::take_steps() {
 
     bool sent = may_send(calls);
     open_record(std::move(*step), situation);
+    if (sent) trace_.last_reading = {};
     const Step::Kind kind = record().step.kind;
     try {
       if (sent && kind == Step::Kind::call) co_await send_call(calls.front());
@@ -157,7 +158,7 @@ Task<> Sequence::take_steps() {
     oracle_->describe(record().ended, situation);
     situation.latency = std::exchange(latency_, 0s);
     record().to = states_of(situation, record().step);
-    if (options_.on_step) options_.on_step(record());
+    if (options_.on_step) options_.on_step(trace_);
     source_.judged(record().step, situation);
   }
   if (config_.settle > 0s && !config_.observe.empty() && !trace_.records.empty()) {
@@ -172,7 +173,7 @@ bool Sequence::may_send(std::span<const Call> calls) const {
       if (needs_doubted_value(spec, call.entity)) return false;
     }
   }
-  if (!options_.judge || calls.empty()) return true;
+  if (!options_.judge || calls.empty() || (!shared_.model_has_skips && !have_premises(calls))) return true;
   const Instant now = shared_.loop.now();
   const Instant arrived = latest_arrival(calls.size());
   return !may_be_outdated(calls, now, arrived) &&

@@ -64,6 +64,7 @@ class Sequence {
   void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
   bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
   Premises premises_of_call(const Call& call) const;
+  bool have_premises(std::span<const Call> calls) const;
   bool may_be_outdated(std::span<const Call> calls, Instant from, Instant until) const;
   bool may_be_outdated(const Premises& of_read, Instant from, Instant until) const;
 

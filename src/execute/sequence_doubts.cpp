@@ -51,9 +51,12 @@ Premises Sequence::premises_of_call(const Call& call) const {
   return premises_of(model_, config_.events[call.event].requests, believed_, call.entity);
 }
 
+bool Sequence::have_premises(std::span<const Call> calls) const {
+  return std::ranges::any_of(calls, [&](const Call& call) { return !premises_of_call(call).empty(); });
+}
+
 bool Sequence::may_be_outdated(std::span<const Call> calls, Instant from, Instant until) const {
-  const auto has_premises = [&](const Call& call) { return !premises_of_call(call).empty(); };
-  if (!options_.judge || std::ranges::none_of(calls, has_premises)) return false;
+  if (!options_.judge || !have_premises(calls)) return false;
   std::vector<Operation> operations;
   operations.reserve(calls.size());
   for (const Call& call : calls)

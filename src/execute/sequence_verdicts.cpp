@@ -72,7 +72,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
     if (!operations[i].is_answered() && answers[i].fate != Fate::answered) lose_connection(answers[i]);
   }
   record().outcome = operations.front().outcome;
-  record().reading = std::move(operations.front().reading);
+  trace_.last_reading = std::move(operations.front().reading);
 }
 
 // False where it is not known whether the request was done. A reply that needs no model to be wrong ends the
@@ -168,7 +168,7 @@ void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises&
       .entity = entity, .sent = answer.sent, .received = answer.received, .reading = reading_of(answer)};
   if (read.reading.shows_entity()) {
     shared_.things_that_worked.insert(answer.spec);
-    if (read.reading.state && !options_.judge) record().reading.state = read.reading.state;
+    if (read.reading.state && !options_.judge) trace_.last_reading.state = read.reading.state;
     return judge({&read, 1});
   }
   if (is_early) return;  // a lagging read may not know the entity yet

@@ -40,14 +40,14 @@ class LiveTeacher::Outing final : public StepSource {
     return true;
   }
 
-  void note(const StepRecord& record) {
+  void note(const Trace& trace) {
     if (awaiting_read_) {
-      awaiting_read_->state = teacher_.name_of(record.reading);
+      awaiting_read_->state = teacher_.name_of(trace.last_reading);
       return report(*std::exchange(awaiting_read_, std::nullopt));
     }
-    const Response response{
-        record.outcome == Outcome::accepted ? Response::Kind::accepted : Response::Kind::refused,
-        teacher_.name_of(record.reading), teacher_.output_of(record.reading)};
+    const Response response{trace.records.back().outcome == Outcome::accepted ? Response::Kind::accepted
+                                                                              : Response::Kind::refused,
+                            teacher_.name_of(trace.last_reading), teacher_.output_of(trace.last_reading)};
     if (config_.settle > 0s && !config_.observe.empty()) {
       awaiting_read_ = response;
     } else {
@@ -145,8 +145,8 @@ Task<> LiveTeacher::note_ending(const Trace& trace, bool fruitful) {
 Task<std::string> LiveTeacher::start_state() {
   std::string name;
   const Steps steps{settled_read(executor_.config())};
-  const SequenceOptions options{.stop = &stop_, .judge = false, .on_step = [&](const StepRecord& record) {
-                                  name = name_of(record.reading);
+  const SequenceOptions options{.stop = &stop_, .judge = false, .on_step = [&](const Trace& so_far) {
+                                  name = name_of(so_far.last_reading);
                                 }};
   for (bool done = executor_.config().observe.empty(); !done && !is_spent();) {
     FixedSteps source(steps);
@@ -161,8 +161,8 @@ Task<> LiveTeacher::walk(const std::function<std::optional<InputId>()>& choose, 
   if (is_spent()) co_return;
   Outing outing(*this, choose, witness);
   const SequenceOptions options{
-      .stop = &stop_, .judge = false, .end_at_lost_reply = true, .on_step = [&](const StepRecord& record) {
-        outing.note(record);
+      .stop = &stop_, .judge = false, .end_at_lost_reply = true, .on_step = [&](const Trace& so_far) {
+        outing.note(so_far);
       }};
   const Trace trace = co_await executor_.run(outing, options);
   outing.conclude(trace);

@@ -60,6 +60,16 @@ TEST_CASE("each request has its own method, headers and body, and nothing of the
              Catch::StartsWith("GET / "));
 }
 
+TEST_CASE("a URL goes out as it is written, whatever the one before had") {
+  Dialogue http;
+  for (const std::string target : {"/a?b=/c", "/d", "/e/../f?g+h?", "/%2Fa?%C3%A9", "/i?j", "//k", "/"}) {
+    CHECK_THAT(http.exchange(http.request("GET", target), http.ok("")),
+               Catch::StartsWith("GET " + target + " HTTP/1.1\r\n"));
+  }
+  CHECK_THAT(http.exchange(http.request("GET", "/l#m"), http.ok("")), Catch::StartsWith("GET /l "));
+  CHECK_THAT(http.exchange(http.request("GET", "/n"), http.ok("")), Catch::StartsWith("GET /n "));
+}
+
 TEST_CASE("replies end where HTTP says, and the connection goes on") {
   Dialogue http;
   http.exchange(http.request("HEAD", "/"), "HTTP/1.1 200 OK\r\nContent-Length: 50\r\n\r\n");

@@ -38,8 +38,8 @@ struct SequenceOptions {
   bool judge = true;     // false: only record what the system does
   bool end_at_lost_reply = false;
   bool is_replay = false;
-  std::function<void(bool asleep)> on_sleep;       // around each wait in real time
-  std::function<void(const StepRecord&)> on_step;  // after each step that the sequence goes on from
+  std::function<void(bool asleep)> on_sleep;  // around each wait in real time
+  std::function<void(const Trace&)> on_step;  // after each step that the sequence goes on from
 };
 
 struct Surroundings;

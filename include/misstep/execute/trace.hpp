@@ -28,11 +28,8 @@ struct StepRecord {
   std::vector<StateId> to;
   Instant began;
   Instant ended;
-  std::vector<Exchange> exchanges;  // dropped in the middle of a long sequence
-
-  // Of a plain call: its verdict, and what its reply and the reads after it showed.
-  Outcome outcome = Outcome::unknown;
-  Reading reading;
+  std::vector<Exchange> exchanges;     // dropped in the middle of a long sequence
+  Outcome outcome = Outcome::unknown;  // of a plain call
 };
 
 // A lost reply, a busy target or an outage. It is weather, unless the same steps bring it about again.
@@ -60,6 +57,7 @@ struct Trace {
   Instant began;
   std::vector<Exchange> preparation;
   std::vector<StepRecord> records;
+  Reading last_reading;  // what the last step's reply, and the reads after it, showed
 
   bool suggests_restart() const { return loss && loss->suggests_restart(); }
   // The first `count` steps, or all of them.
