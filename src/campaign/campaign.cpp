@@ -8,6 +8,7 @@
 #include "caretaker.hpp"
 #include "crew.hpp"
 #include "evidence.hpp"
+#include "gaps.hpp"
 #include "misstep/campaign/abilities.hpp"
 #include "misstep/core/hash.hpp"
 #include "sources.hpp"
@@ -36,6 +37,7 @@ class Campaign {
         stop_(stop),
         sequences_stop_(loop_),
         books_(executor, options_),
+        gaps_(executor, books_),
         caretaker_(executor, books_, options_),
         // A resumed run must not repeat the first one's search.
         search_(model_, abilities_of(executor.config()), mixed(options_.seed, books_.result().requests)),
@@ -166,11 +168,7 @@ class Campaign {
     if (trace.failure || trace.ending == Trace::Ending::unclear) ++result.steps;
     if (trace.ending == Trace::Ending::unclear)
       books_.coverage().record_answer(trace, last_answer_of(executor_, trace));
-    if (trace.ending == Trace::Ending::inconclusive) {
-      if (!trace.records.empty()) ++result.inconclusive;
-      if (trace.trouble != last_trouble_) spdlog::debug("a sequence could not be judged: {}", trace.trouble);
-      last_trouble_ = trace.trouble;
-    }
+    if (trace.ending == Trace::Ending::inconclusive) gaps_.take_inconclusive(trace);
     investigator_.take(std::move(trace));
     if (investigator_.has_failures_waiting()) crew_.hold();
     if (books_.casebook().cases().size() < most_cases) return;
@@ -237,28 +235,21 @@ class Campaign {
         (nothing_yet || executor_.config().endpoint.scheme == Endpoint::Scheme::exec)) {
       give_up_with(link.outages().back().cause);
     }
-    const bool is_only_slow = !link.is_down() && last_trouble_.empty() && link.answers() > 0;
+    const bool is_only_slow = !link.is_down() && !gaps_.has_met_trouble() && link.answers() > 0;
     if (nothing_yet && !is_only_slow && books_.running_for() >= first_judgement_within)
-      give_up_with(why_nothing_was_judged());
-    if (caretaker_.is_overwhelmed())
-      give_up_with(fmt::format("{} entities could not be cleaned up", caretaker_.leftover_count()));
-  }
-
-  std::string why_nothing_was_judged() const {
-    const Link& link = executor_.link();
-    if (link.is_down()) return fmt::format("the target cannot be reached: {}", link.outages().back().cause);
-    return last_trouble_.empty() ? "no step was answered" : "no step could be judged: " + last_trouble_;
+      give_up_with(gaps_.why_nothing_was_judged());
+    if (std::string why = caretaker_.why_overwhelmed(); !why.empty()) give_up_with(std::move(why));
   }
 
   void conclude() {
-    Result& result = books_.result();
-    result.leftovers = caretaker_.leftover_count();
+    books_.result().leftovers = caretaker_.leftover_count();
     if (mistake_) give_up_with("a reply showed a mistake in the model or the config");
-    if (books_.steps_of_this_run() == 0) give_up_with(why_nothing_was_judged());
-    if (executor_.link().downtime() > books_.running_for() / 2)
-      give_up_with("the target was down for more than half of the run");
-    if (tests_ && tests_->size() > 0)
-      books_.note(fmt::format("{} tests of the plan were not run.", tests_->size()));
+    give_up_with(gaps_.why_too_little_was_judged());
+    gaps_.write_notes();
+    caretaker_.write_notes();
+    if (tests_ && tests_->unjudged() > 0)
+      give_up_with(
+          fmt::format("{} of the plan's tests were not run, or could not be judged", tests_->unjudged()));
     for (const TimerId timer : search_.timers_too_long()) {
       if (books_.coverage().has_fired(timer)) continue;
       books_.note(fmt::format(
@@ -288,6 +279,7 @@ class Campaign {
   Stop& stop_;
   Stop sequences_stop_;
   Bookkeeper books_;
+  Gaps gaps_;
   Caretaker caretaker_;
   Search search_;
   Investigator investigator_;
@@ -297,7 +289,6 @@ class Campaign {
 
   std::optional<TestQueue> tests_;
   std::size_t findings_before_ = 0;
-  std::string last_trouble_;
   std::optional<Instant> spent_at_;  // when the requests ran out
   std::optional<Instant> stopped_at_;
   std::exception_ptr mistake_;

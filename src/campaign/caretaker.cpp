@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "evidence.hpp"
 
 namespace misstep {
@@ -11,6 +13,11 @@ bool needs_cleaning(const Config& config) {
   return !config.cleanup.empty() || !config.teardown.empty();
 }
 
+std::string never_finds_anything(std::uint64_t times) {
+  return fmt::format(
+      "'cleanup' has never been accepted, and was told {} times that nothing is there; check its URL", times);
+}
+
 }  // namespace
 
 Caretaker::Caretaker(Executor& executor, Bookkeeper& books, const CampaignOptions& options)
@@ -18,13 +25,29 @@ Caretaker::Caretaker(Executor& executor, Bookkeeper& books, const CampaignOption
       books_(books),
       options_(options),
       journal_(executor, needs_cleaning(executor.config()) && !options.folder.empty()
-                             ? options.folder / "journal.jsonl"
+                             ? options.folder / journal_name
                              : "") {
   if (needs_cleaning(executor.config())) executor.set_ledger(&journal_);
 }
 
 Caretaker::~Caretaker() {
   executor_.set_ledger(nullptr);
+}
+
+std::string Caretaker::why_overwhelmed() const {
+  constexpr std::size_t most_in_a_row = 100;
+  constexpr std::size_t most_leftovers = 1000;
+  if (executor_.cleanups_in_vain() >= most_leftovers)
+    return never_finds_anything(executor_.cleanups_in_vain());
+  if (journal_.failures_in_a_row() < most_in_a_row && leftover_count() < most_leftovers) return {};
+  return fmt::format("{} entities could not be cleaned up", leftover_count());
+}
+
+// The events themselves may have removed the first few.
+void Caretaker::write_notes() {
+  constexpr std::uint64_t telling_times = 10;
+  if (executor_.cleanups_in_vain() >= telling_times && books_.result().trouble.empty())
+    books_.note(never_finds_anything(executor_.cleanups_in_vain()) + ".");
 }
 
 Task<> Caretaker::sweep() {

@@ -17,10 +17,9 @@ class Caretaker {
   Task<> watch(Stop& stop);
 
   std::size_t leftover_count() const { return journal_.leftover_count(); }
-  // To go on would fill the target with rubbish.
-  bool is_overwhelmed() const {
-    return journal_.failures_in_a_row() >= 100 || journal_.leftover_count() >= 1000;
-  }
+  // Empty, unless going on would fill the target with rubbish.
+  std::string why_overwhelmed() const;
+  void write_notes();
 
  private:
   Task<> sweep_from(std::vector<Belongings>& leftovers);

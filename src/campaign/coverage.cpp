@@ -156,6 +156,11 @@ void Coverage::record_answer(const Trace& trace, const std::string& answer) {
   }
 }
 
+bool Coverage::is_reached(StateId state, EventId event) const {
+  return result_.table.marks[index_of(state)][index_of(event)] !=
+         first_mark(kind_of_cell(model_, state, event));
+}
+
 bool Coverage::has_fired(TimerId timer) const {
   const auto is_covered = [&](TransitionId id) {
     return result_.coverage[timed].covered[transitions_[id].own];

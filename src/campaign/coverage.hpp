@@ -22,6 +22,7 @@ class Coverage {
   // The trace ended on "?".
   void record_answer(const Trace& trace, const std::string& answer);
   std::uint64_t covered_count() const;
+  bool is_reached(StateId state, EventId event) const;
   bool has_fired(TimerId timer) const;
 
  private:

@@ -123,7 +123,8 @@ Task<> Investigator::work() {
     }
   }
   for (auto& [subject, trace] : std::exchange(failures_, {})) {
-    if (!merge_into_earlier(*subject, nullptr) && trace.suggests_restart()) put_down_to_restart(*subject);
+    if (!merge_into_earlier(*subject, nullptr) && is_restart_unless_it_comes_back(trace))
+      put_down_to_restart(*subject);
   }
 }
 
@@ -169,9 +170,9 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
     if (other.closed) options.other_findings.push_back(other.trial.signature);
   }
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
-  if (trace.suggests_restart()) {
-    const bool comes_back = co_await replayer_.comes_back(conviction);
-    if (!comes_back) co_return put_down_to_restart(subject);
+  if (trace.suggests_restart() && !is_too_regular_for_restarts(trace)) {
+    const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
+    if (!comes_back.value_or(!is_restart_unless_it_comes_back(trace))) co_return put_down_to_restart(subject);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
   subject.trial = conviction.trial;
@@ -183,14 +184,29 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
+// For a failure that there is no time to replay. A target that has been restarted once will be again.
+bool Investigator::is_restart_unless_it_comes_back(const Trace& trace) const {
+  return trace.suggests_restart() && (trace.loss->strongly_suggests_restart() || !excused_.empty());
+}
+
+// Restarts strike wherever a sequence happens to be, and a rare fault always in one cell.
+bool Investigator::is_too_regular_for_restarts(const Trace& trace) const {
+  constexpr std::ptrdiff_t telling_times = 4;
+  return !trace.loss->strongly_suggests_restart() && std::ssize(excused_) >= telling_times &&
+         std::ranges::count(excused_, trace.failure->signature) == std::ssize(excused_);
+}
+
 void Investigator::put_down_to_restart(Case& subject) {
+  constexpr std::size_t most_remembered = 16;
+  if (excused_.size() == most_remembered) excused_.pop_front();
+  excused_.push_back(subject.trial.signature);
   const Finding& finding = *subject.finding;
   spdlog::warn("put down to a restart of the target: {}, seen at {} after {}; expected {}, but got {}",
                finding.id, finding.first_seen, shortened(to_yaml_line(finding.steps), 600), finding.expected,
                finding.actual);
   hooks_.note(
-      "The target seems to have been restarted: it lost entities, and the same steps did not bring that "
-      "about again. run.log has the times and the steps.");
+      "The target seems to have been restarted: it lost entities, and no replay showed that the steps were "
+      "to blame. run.log has the times and the steps.");
   casebook_.drop(subject);
 }
 

@@ -54,6 +54,8 @@ class Investigator {
   Task<> examine_suspicion(Trace trace);
   Task<> recheck(Recheck job);
   Task<> shrink(Case& subject, Trace trace);
+  bool is_restart_unless_it_comes_back(const Trace& trace) const;
+  bool is_too_regular_for_restarts(const Trace& trace) const;
   void put_down_to_restart(Case& subject);
   Case* same_cause_elsewhere(const Conviction& conviction);
   bool merge_into_earlier(Case& subject, const Conviction* conviction);
@@ -69,6 +71,7 @@ class Investigator {
   std::deque<Recheck> rechecks_;
   std::deque<Trace> suspicions_;
   std::map<std::tuple<FaultKind, StateId, std::optional<EventId>>, std::uint64_t> times_suspected_;
+  std::deque<Signature> excused_;  // the latest failures that were put down to a restart
   std::deque<Steps> passed_;
   std::size_t passed_steps_ = 0;
 };

@@ -192,10 +192,10 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
 }
 
 // One at a time, since a further restart would fail all runs that go side by side.
-Task<bool> Replayer::comes_back(const Conviction& conviction) {
+Task<std::optional<bool>> Replayer::comes_back(const Conviction& conviction) {
   constexpr int most_runs = 32;
   const Finding& finding = conviction.finding;
-  if (finding.reproduced == 0) co_return false;
+  if (finding.reproduced == 0) co_return finding.tries > 0 ? std::optional(false) : std::nullopt;
   // The shrinker's runs count where they went one at a time too, and all failed.
   const bool was_steady = finding.shrunk && finding.reproduced == finding.tries && width() == 1;
   const bool was_shortened = conviction.trial.steps.size() < finding.original_length;
@@ -204,7 +204,8 @@ Task<bool> Replayer::comes_back(const Conviction& conviction) {
   // Witnesses may speak up later, so all are counted afresh.
   const auto is_alone = [](const auto& loss) { return loss->others_lost == 0; };
   for (int runs = 0; std::ranges::count_if(losses, is_alone) < needed; ++runs) {
-    if (runs == most_runs || stop_.requested()) co_return false;
+    if (runs == most_runs) co_return false;
+    if (stop_.requested()) co_return std::nullopt;
     const Trace trace = co_await run(conviction.trial.steps, true);
     if (trace.failure && trace.failure->signature == conviction.trial.signature) losses.push_back(trace.loss);
   }

@@ -42,7 +42,8 @@ class Replayer {
 
   Task<Conviction> shrink(Trace failed, ShrinkOptions options);
   // Whether these steps fail twice more, at different times, and while no other sequence loses its entity.
-  Task<bool> comes_back(const Conviction& conviction);
+  // Nothing where the run is stopped before that is known.
+  Task<std::optional<bool>> comes_back(const Conviction& conviction);
 
   // How many runs may go side by side.
   std::size_t width() const;

@@ -23,6 +23,8 @@ void TestQueue::put_back(Test test, const Trace& trace, bool was_cut_short) {
   } else if (was_cut_short || trace.ending == Trace::Ending::stopped ||
              (trace.ending == Trace::Ending::inconclusive && ++test.tries < most_tries)) {
     tests_.push_back(std::move(test));
+  } else if (trace.ending == Trace::Ending::inconclusive) {
+    ++given_up_;
   }
 }
 

@@ -19,7 +19,8 @@ class TestQueue {
 
   TestQueue(const Model& model, const std::vector<Steps>& plan);
 
-  std::size_t size() const { return tests_.size(); }
+  // Those still to run, and those that were given up.
+  std::size_t unjudged() const { return tests_.size() + given_up_; }
   std::optional<Test> take();
   // Queues what the test did not get to: all of it after weather, and after a failure the rest, by another
   // way, so that one fault does not leave a hole in the table.
@@ -32,6 +33,7 @@ class TestQueue {
   StateSpace space_;
   std::deque<Test> tests_;
   std::set<ItemId> failed_;
+  std::size_t given_up_ = 0;
 };
 
 }  // namespace misstep

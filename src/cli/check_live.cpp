@@ -60,19 +60,25 @@ ExitCode check_live(const std::string& config_path, const std::string& target_fl
   print_result("\n");
   std::size_t agreed = 0;
   std::size_t differed = 0;
+  std::size_t unjudged = 0;  // though they were tried
   const Model& model = *target.config().model;
   for (const EventId event : model.events.ids()) {
     const EventCheck check = target.run(check_event(target.executor(), event, target.stop()));
     print_event_check(check, event == EventId{});
     differed += check.failure ? 1 : 0;
     agreed += !check.failure && check.trouble.empty() ? 1 : 0;
+    unjudged +=
+        !check.failure && !check.trouble.empty() && (check.step || !check.preparation.empty()) ? 1 : 0;
     if (target.was_interrupted() || target.executor().link().is_down()) break;
   }
-  print_result(fmt::format("Of {} events, {} agree with the model and {} differ.\n", model.events.size(),
-                           agreed, differed));
-  return differed > 0 ? ExitCode::findings
-         : agreed > 0 ? ExitCode::nothing_found
-                      : ExitCode::too_little_judged;
+  if (target.executor().cleanups_in_vain() > 0)
+    print_result("'cleanup' was told each time that nothing is there; check its URL.\n");
+  print_result(fmt::format("Of {} events, {} agree with the model and {} differ{}.\n", model.events.size(),
+                           agreed, differed,
+                           unjudged > 0 ? fmt::format("; {} could not be judged", unjudged) : ""));
+  return differed > 0                  ? ExitCode::findings
+         : agreed > 0 && unjudged == 0 ? ExitCode::nothing_found
+                                       : ExitCode::too_little_judged;
 }
 
 }  // namespace misstep

@@ -17,8 +17,14 @@
 namespace misstep {
 namespace {
 
+std::string shown(Target& target) {
+  return target.executor().secrets().mask(target.config().endpoint.text);
+}
+
 // The lock goes with the process, so that two runs never share a folder and a killed one blocks nothing.
 void claim_folder(const std::filesystem::path& folder) {
+  if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder))
+    throw InputError({}, fmt::format("--out needs a folder, and {} is a file", folder.string()));
   std::filesystem::create_directories(folder);
   if (flock(open(folder.c_str(), O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError({}, fmt::format("another run is using {}", folder.string()));
@@ -37,6 +43,17 @@ void choose_folder(const FuzzingFlags& flags, CampaignOptions& options) {
                      "choose another --out, or go on with that run by `misstep soak --resume`");
   }
   options.resumed = read_run_folder(options.folder);
+}
+
+// On another target, the ids in the journal may be those of other people's entities.
+void require_same_target(Target& target, const CampaignOptions& options) {
+  const std::filesystem::path journal = options.folder / journal_name;
+  if (!options.resumed || options.resumed->target == shown(target) || !std::filesystem::exists(journal))
+    return;
+  throw InputError({},
+                   fmt::format("the run to be resumed left entities on {}, and the target is now {}",
+                               printable(options.resumed->target), shown(target)),
+                   fmt::format("give the same --target, or remove {} to leave them there", journal.string()));
 }
 
 std::optional<Duration> duration_of(const FuzzingFlags& flags) {
@@ -70,7 +87,7 @@ void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
   parser.add_option("--max-findings", flags.most_findings, "Stop once this many findings are shrunk")
       ->type_name("N")
       ->check(between(1, 200));
-  parser.add_option("--jobs", flags.jobs, "Sequences at once")->type_name("N")->check(between(1, 10'000));
+  parser.add_option("--jobs", flags.jobs, "Sequences at once")->type_name("N")->check(between(1, 4096));
   parser.add_option("--rate", flags.rate, "Requests a second; 0 is no limit")
       ->type_name("N")
       ->check(between(0.0, 1e7));
@@ -95,7 +112,7 @@ std::filesystem::path new_run_folder(const std::string& name) {
 Result fuzz_and_print(Target& target, CampaignOptions options) {
   const TerminalStyle style = style_of(STDOUT_FILENO);
   const std::filesystem::path folder = options.folder;
-  const std::string shown_target = target.executor().secrets().mask(target.config().endpoint.text);
+  const std::string shown_target = shown(target);
   const std::string target_flag = options.target_given ? shown_target : "";
   std::set<std::string> printed;
   const auto print_finding = [&](const Finding& finding) {
@@ -134,6 +151,7 @@ ExitCode fuzz(const FuzzingFlags& flags) {
   for (const std::string& path : finding_paths(flags.known)) options.known.push_back(read_finding_file(path));
   Target target(std::move(config));
   choose_folder(flags, options);
+  require_same_target(target, options);
   return static_cast<ExitCode>(conclusion_of(fuzz_and_print(target, std::move(options))));
 }
 

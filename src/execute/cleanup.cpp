@@ -16,6 +16,10 @@ Task<bool> remove_with(Surroundings& shared, Conversation& conversation, const R
     if (answer.snag == Answer::Snag::none && answer.told != Told::unknown) {
       const bool already_gone =
           answer.told == Told::refused && (losses > 0 || answer.status == 404 || answer.status == 410);
+      if (errand.role == Role::cleanup) {
+        if (answer.told == Told::accepted) shared.things_that_worked.insert(&shared.config.cleanup);
+        shared.cleanups_told_gone += already_gone ? 1 : 0;
+      }
       if (answer.told == Told::accepted || already_gone) co_return true;
       spdlog::debug("{} was told as {}, status {}", to_text(errand.role), to_text(answer.told),
                     answer.status);
@@ -60,8 +64,8 @@ Task<bool> clean_up_after(Surroundings& surroundings, Conversation& conversation
   for (Identity& entity : belongings.entities) {
     if (!co_await remove_all(surroundings, conversation, Role::cleanup, belongings, &entity)) gone = false;
   }
-  const bool torn_down = co_await remove_all(surroundings, conversation, Role::teardown, belongings, nullptr);
-  co_return gone&& torn_down;
+  if (!co_await remove_all(surroundings, conversation, Role::teardown, belongings, nullptr)) gone = false;
+  co_return gone;
 }
 
 }  // namespace misstep

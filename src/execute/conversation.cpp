@@ -1,6 +1,7 @@
 #include "conversation.hpp"
 
 #include <algorithm>
+#include <ctime>
 
 #include <fmt/core.h>
 
@@ -43,10 +44,23 @@ class Sending {
   std::coroutine_handle<> awaiter_;
 };
 
+std::optional<std::time_t> http_date(const std::string* header) {
+  std::tm date{};
+  if (header == nullptr || strptime(header->c_str(), "%a, %d %b %Y %T GMT", &date) == nullptr)
+    return std::nullopt;
+  return timegm(&date);
+}
+
 std::optional<Duration> retry_after(const Reply& reply) {
   const std::string* header = find_header(reply.headers, "Retry-After");
   if (header == nullptr) return std::nullopt;
-  return std::min<Duration>(parse_duration(*header + "s").value_or(1s), 5min);  // a date counts as a second
+  Duration pause = parse_duration(*header + "s").value_or(1s);
+  if (const std::optional<std::time_t> date = http_date(header)) {
+    // By the target's own clock, where it tells that.
+    const std::time_t now = http_date(find_header(reply.headers, "Date")).value_or(std::time(nullptr));
+    pause = std::chrono::seconds(*date - now);
+  }
+  return std::clamp<Duration>(pause, 0s, 5min);
 }
 
 // A reply that an expression cannot be evaluated on lacks the value, like one in which its path leads

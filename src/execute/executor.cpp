@@ -134,4 +134,13 @@ std::uint64_t Executor::lost_replies() const {
   return surroundings_->lost_replies;
 }
 
+std::uint64_t Executor::cleanups_in_vain() const {
+  return surroundings_->things_that_worked.contains(&config().cleanup) ? 0
+                                                                       : surroundings_->cleanups_told_gone;
+}
+
+const std::map<EventId, std::string>& Executor::unsendable_events() const {
+  return surroundings_->unsendable_events;
+}
+
 }  // namespace misstep

@@ -72,8 +72,10 @@ Loss Hindsight::loss() const {
     // A failure that the oracle was not asked about would be one at any start.
     if (!is_gone && (last.operations.empty() || !fits_fresh_start(first))) continue;
     if (!loss.is_shown)
-      loss = {
-          .from = first->previous_sent, .is_shown = true, .follows_race = first->follows_race && !is_gone};
+      loss = {.from = first->previous_sent,
+              .is_shown = true,
+              .is_gone = is_gone,
+              .follows_race = first->follows_race && !is_gone};
     loss.until = first->received;
   }
   return loss;

@@ -132,7 +132,8 @@ Task<> Sequence::take_steps() {
       if (sent && kind == Step::Kind::wait) co_await wait(record().step.delay);
     } catch (const Unsendable& error) {
       if (calls.empty()) throw;
-      if (shared_.unsendable_events.insert(calls.front().event).second)
+      if (shared_.unsendable_events.try_emplace(calls.front().event, error.diagnostics().front().message)
+              .second)
         spdlog::warn("not sent: {}", error.what());
       if (!record().exchanges.empty())
         co_return end(Ending::inconclusive, "a part of a step could not be sent");

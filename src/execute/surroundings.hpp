@@ -40,11 +40,12 @@ struct Surroundings {
   bool model_has_skips = false;
   bool model_has_unclear = false;
   std::uint64_t lost_replies = 0;
+  std::uint64_t cleanups_told_gone = 0;
 
   // Whatever has worked once is not a mistake in the config when it fails later.
   std::vector<bool> reads_that_worked;
   std::set<const void*> things_that_worked;  // requests and keeps
-  std::set<EventId> unsendable_events;
+  std::map<EventId, std::string> unsendable_events;
 
   // Names must differ from run to run even under one seed, since an earlier run may have left entities
   // behind.

@@ -67,6 +67,30 @@ TEST_CASE("a restart is no finding where the run ends before it can be looked in
   CHECK(notes_restart(result));
 }
 
+TEST_CASE("a double payment is kept, though the run ends before it can be replayed") {
+  Stage stage(order_model, "read: {state: json.state}\nrate: 0.25\njobs: 1\n");
+  Stop stop(stage.loop);
+  stage.rules = [&](Thing& order, const Visit& visit) -> Task<bool> {
+    if (visit.event != "pay" || order.state != "paid") co_return co_await Stage::serve_order(order, visit);
+    stop.request();
+    co_return true;
+  };
+  const Result result = stage.loop.run(run_campaign(stage.executor, {}, stop));
+  CHECK(conclusion_of(result) == Conclusion::findings);
+}
+
+TEST_CASE("a rare double payment is not put down to restarts for ever") {
+  Stage stage(order_model, "read: {state: json.state}\nrate: 100\njobs: 1\nmix: {race: 0, interrupt: 0}\n");
+  int times = 0;
+  stage.rules = [&](Thing& order, const Visit& visit) -> Task<bool> {
+    if (visit.event == "pay" && order.state == "paid" && ++times % 1000 == 3) co_return true;
+    co_return co_await Stage::serve_order(order, visit);
+  };
+  const Result result = stage.run({.duration = 1h, .most_findings = 1});
+  REQUIRE(result.findings.size() == 1);
+  CHECK(result.findings.front().id == "paid-pay-accepted-invalid");
+}
+
 TEST_CASE("one entity that is lost while others last is a finding, even if that happens only once") {
   Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), 8, observing);
   bool has_struck = false;

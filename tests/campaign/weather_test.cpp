@@ -93,11 +93,13 @@ TEST_CASE("requests are spaced by `rate`") {
 
 TEST_CASE("after a 429 nobody sends until Retry-After has passed") {
   Stage stage(order_model, paced);
+  const std::string retry_after = GENERATE("2", "Fri, 01 Jan 2027 00:00:01 GMT");
   int turned_away = 0;
   stage.front = [&](const Visit&) {
     const bool is_limited = stage.age() > 3s && stage.age() < 5s;
     turned_away += is_limited ? 1 : 0;
-    return answer_if(is_limited, {429, {}, {{"Retry-After", "2"}}});
+    return answer_if(is_limited,
+                     {429, {}, {{"Retry-After", retry_after}, {"Date", "Thu, 31 Dec 2026 23:59:59 GMT"}}});
   };
   const Result result = stage.run({.duration = 10s});
   CHECK(conclusion_of(result) == Conclusion::nothing_found);

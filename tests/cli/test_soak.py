@@ -6,7 +6,7 @@ import subprocess
 import threading
 import unittest
 
-from product import MISSTEP
+from product import MISSTEP, free_port
 from ticket_service import PASSWORD, TOKEN, Handler, TicketTest
 
 FINDING = "resolved-drop-accepted-invalid"
@@ -67,6 +67,9 @@ class Soak(TicketTest):
         self.assertEqual(len(self.service.tickets), JOBS)
         self.assertGreater((self.folder / "out/journal.jsonl").stat().st_size, 0)
         self.assert_no_secret(process.stdout.read())
+
+        elsewhere = self.misstep(*SOAK, "--resume", "--target", f"http://127.0.0.1:{free_port()}", exits=2)
+        self.assertIn("left entities on", elsewhere.stderr)
 
         self.service.wrong_cells.clear()
         resumed = self.misstep(*SOAK, "--resume", "--for", "1s", exits=1)

@@ -11,6 +11,9 @@
 
 namespace misstep {
 
+// The file in a run's folder that lists the entities still to be cleaned up.
+inline constexpr const char* journal_name = "journal.jsonl";
+
 struct CampaignOptions {
   std::uint64_t seed = 0;
   std::optional<Duration> duration;

@@ -68,6 +68,10 @@ class Executor {
   const Link& link() const;
   const Secrets& secrets() const;
   std::uint64_t lost_replies() const;
+  // How often `cleanup` was told that nothing is there; 0 once it has been accepted.
+  std::uint64_t cleanups_in_vain() const;
+  // Those that have lacked a value to send, each with the first reason.
+  const std::map<EventId, std::string>& unsendable_events() const;
 
  private:
   std::unique_ptr<Surroundings> surroundings_;

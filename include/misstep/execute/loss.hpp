@@ -10,6 +10,7 @@ struct Loss {
   Instant from;  // it would have happened between these
   Instant until;
   bool is_shown = false;      // the replies are those of an entity that is gone, or back at its start
+  bool is_gone = false;       // the first of those
   bool is_witness = false;    // so it counts in the `others_lost` of others
   bool follows_race = false;  // which may as well have undone itself
   int others_lost = 0;        // sequences that show the same at that time
@@ -20,6 +21,8 @@ struct Loss {
     // One replica of several may restart, and leave survivors.
     return others_lost > 0 || (!has_survivor && !follows_race);
   }
+  // An entity that seems back at its start is also what a double payment looks like.
+  bool strongly_suggests_restart() const { return suggests_restart() && (is_gone || others_lost > 0); }
 };
 
 }  // namespace misstep
