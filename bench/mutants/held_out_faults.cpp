@@ -7,11 +7,8 @@
 
 // Whoever tunes the search or the shrinker should not read this file.
 namespace misstep::mutants {
-namespace held_out {
-namespace {
 
-// For a placement that makes no sense in its table. It never shows, so another is drawn.
-void harmless(Cell /*cell*/, Behaviour& /*does*/) {}
+namespace {
 
 void refuse(Cell cell, Behaviour& does) {
   does.status = 409;
@@ -19,7 +16,8 @@ void refuse(Cell cell, Behaviour& does) {
 }
 
 // A handler takes `state >= closed` to mean finished, though live states were later added to the enum's end.
-Fault enum_order_trusted(const StateTable& table, Picker& pick) {
+Fault enum_order_trusted(Picker& pick) {
+  const StateTable& table = pick.table();
   const int closed = pick.between(table.states() / 2, table.states() - 1);
   return [closed, event = pick.event()](Cell cell, Behaviour& does) {
     if (cell.event == event && cell.state >= closed) refuse(cell, does);
@@ -27,7 +25,8 @@ Fault enum_order_trusted(const StateTable& table, Picker& pick) {
 }
 
 // A handler asks whether its target may follow the current state, and not whether this event may lead there.
-Fault only_target_checked(const StateTable& table, Picker& pick) {
+Fault only_target_checked(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell meant = pick.arrow();
   return [table, event = meant.event, to = table.at(meant)](Cell cell, Behaviour& does) {
     if (cell.event == event && does.status == 409 && std::ranges::count(table.next[cell.state], to) > 0)
@@ -36,7 +35,8 @@ Fault only_target_checked(const StateTable& table, Picker& pick) {
 }
 
 // A handler is registered twice, so its event is applied again wherever the new state accepts it too.
-Fault registered_twice(const StateTable& table, Picker& pick) {
+Fault registered_twice(Picker& pick) {
+  const StateTable& table = pick.table();
   return [table, event = pick.event()](Cell cell, Behaviour& does) {
     const int again = table.at({does.state, event});
     if (cell.event == event && again != StateTable::refused) does.state = again;
@@ -44,21 +44,21 @@ Fault registered_twice(const StateTable& table, Picker& pick) {
 }
 
 // The ORM leaves zero values out of an update, so a handler cannot take an entity back to the first state.
-Fault zero_not_saved(const StateTable& /*table*/, Picker& pick) {
+Fault zero_not_saved(Picker& pick) {
   return [event = pick.event()](Cell cell, Behaviour& does) {
     if (cell.event == event && does.state == 0) does.state = cell.state;
   };
 }
 
 // An UPDATE that changes no row is taken for a lost race, so an event that keeps the state is refused.
-Fault no_rows_changed(const StateTable& /*table*/, Picker& /*pick*/) {
+Fault no_rows_changed(Picker& /*pick*/) {
   return [](Cell cell, Behaviour& does) {
     if (does.state == cell.state) refuse(cell, does);
   };
 }
 
 // A handler memoizes its target on the entity without the state in the key, and reuses it from other states.
-Fault target_memoized(const StateTable& /*table*/, Picker& pick) {
+Fault target_memoized(Picker& pick) {
   return [event = pick.event()](Cell cell, Behaviour& does) {
     if (cell.event != event || does.status != 200) return;
     if (does.memory == 0) does.memory = static_cast<std::uint32_t>(does.state) + 1;
@@ -67,7 +67,7 @@ Fault target_memoized(const StateTable& /*table*/, Picker& pick) {
 }
 
 // The entity's last error is cached by event, and is given again after the state has come to allow the event.
-Fault refusal_cached(const StateTable& /*table*/, Picker& pick) {
+Fault refusal_cached(Picker& pick) {
   return [event = pick.event()](Cell cell, Behaviour& does) {
     if (cell.event == event && does.memory == 1) refuse(cell, does);
     if (does.status == 409) does.memory = cell.event == event ? 1 : 0;
@@ -75,7 +75,8 @@ Fault refusal_cached(const StateTable& /*table*/, Picker& pick) {
 }
 
 // A state subscribes a one-shot listener on entry and never drops it, so it takes an event in a later state.
-Fault listener_left_behind(const StateTable& table, Picker& pick) {
+Fault listener_left_behind(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell heard = pick.arrow();
   return [heard, to = table.at(heard)](Cell cell, Behaviour& does) {
     if (cell.state == heard.state) does.memory = 1;
@@ -85,7 +86,8 @@ Fault listener_left_behind(const StateTable& table, Picker& pick) {
 }
 
 // One way out of a state does not cancel its timeout, which fires some requests later and moves the entity.
-Fault timeout_not_cancelled(const StateTable& table, Picker& pick) {
+Fault timeout_not_cancelled(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell way_out = pick.arrow();
   const int expired = table.at({way_out.state, pick.event()});
   const std::uint32_t delay = pick.count(2, 8);
@@ -103,7 +105,7 @@ Fault timeout_not_cancelled(const StateTable& table, Picker& pick) {
 }
 
 // Every nth event triggers a snapshot, which one handler takes before its change, so that the change is lost.
-Fault snapshot_taken_early(const StateTable& /*table*/, Picker& pick) {
+Fault snapshot_taken_early(Picker& pick) {
   return [event = pick.event(), period = pick.count(4, 16)](Cell cell, Behaviour& does) {
     if (does.status != 200) return;
     does.memory = (does.memory + 1) % period;
@@ -112,7 +114,8 @@ Fault snapshot_taken_early(const StateTable& /*table*/, Picker& pick) {
 }
 
 // "Continue" goes to the furthest stage reached so far, and so skips the stages that were sent back to redo.
-Fault furthest_stage_resumed(const StateTable& table, Picker& pick) {
+Fault furthest_stage_resumed(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell onward = pick.arrow();
   if (table.at(onward) <= onward.state) return harmless;
   return [onward](Cell cell, Behaviour& does) {
@@ -122,7 +125,7 @@ Fault furthest_stage_resumed(const StateTable& table, Picker& pick) {
 }
 
 // A handler compares the version with that of its last run as text, and throws because "10" is before "9".
-Fault versions_compared_as_text(const StateTable& /*table*/, Picker& pick) {
+Fault versions_compared_as_text(Picker& pick) {
   constexpr std::uint32_t base = 100;
   return [event = pick.event()](Cell cell, Behaviour& does) {
     if (does.status != 200) return;
@@ -134,7 +137,8 @@ Fault versions_compared_as_text(const StateTable& /*table*/, Picker& pick) {
 }
 
 // Each kind of event adds its tag to a column sized for a usual life, and too many kinds overflow it.
-Fault too_many_tags(const StateTable& table, Picker& pick) {
+Fault too_many_tags(Picker& pick) {
+  const StateTable& table = pick.table();
   const int room = pick.between(table.events() / 2 + 1, table.events() - 1);
   return [room](Cell cell, Behaviour& does) {
     if (does.status != 200) return;
@@ -144,7 +148,7 @@ Fault too_many_tags(const StateTable& table, Picker& pick) {
 }
 
 // An error path lacks its `return` and replies twice, so later requests get the status of the one before.
-Fault replies_one_behind(const StateTable& /*table*/, Picker& pick) {
+Fault replies_one_behind(Picker& pick) {
   // The memory is the status that waits in the entity's queue of replies.
   return [where = pick.blank()](Cell cell, Behaviour& does) {
     if (does.memory != 0) {
@@ -155,37 +159,25 @@ Fault replies_one_behind(const StateTable& /*table*/, Picker& pick) {
   };
 }
 
-FaultKindMaker table_kind(const char* name, Fault (*make)(const StateTable&, Picker&)) {
-  return {name, [make](const StateTable& table, Random& random) {
-            Picker picker(table, random);
-            return make(table, picker);
-          }};
-}
-
-std::vector<FaultKindMaker> every_kind() {
-  return {
-      table_kind("enum-order-trusted", enum_order_trusted),
-      table_kind("only-target-checked", only_target_checked),
-      table_kind("registered-twice", registered_twice),
-      table_kind("zero-not-saved", zero_not_saved),
-      table_kind("no-rows-changed", no_rows_changed),
-      table_kind("target-memoized", target_memoized),
-      table_kind("refusal-cached", refusal_cached),
-      table_kind("listener-left-behind", listener_left_behind),
-      table_kind("timeout-not-cancelled", timeout_not_cancelled),
-      table_kind("snapshot-taken-early", snapshot_taken_early),
-      table_kind("furthest-stage-resumed", furthest_stage_resumed),
-      table_kind("versions-compared-as-text", versions_compared_as_text),
-      table_kind("too-many-tags", too_many_tags),
-      table_kind("replies-one-behind", replies_one_behind),
-  };
-}
-
 }  // namespace
-}  // namespace held_out
 
 std::vector<FaultKindMaker> held_out_kinds() {
-  return held_out::every_kind();
+  return {
+      kind("enum-order-trusted", enum_order_trusted),
+      kind("only-target-checked", only_target_checked),
+      kind("registered-twice", registered_twice),
+      kind("zero-not-saved", zero_not_saved),
+      kind("no-rows-changed", no_rows_changed),
+      kind("target-memoized", target_memoized),
+      kind("refusal-cached", refusal_cached),
+      kind("listener-left-behind", listener_left_behind),
+      kind("timeout-not-cancelled", timeout_not_cancelled),
+      kind("snapshot-taken-early", snapshot_taken_early),
+      kind("furthest-stage-resumed", furthest_stage_resumed),
+      kind("versions-compared-as-text", versions_compared_as_text),
+      kind("too-many-tags", too_many_tags),
+      kind("replies-one-behind", replies_one_behind),
+  };
 }
 
 }  // namespace misstep::mutants

@@ -7,9 +7,6 @@
 namespace misstep::mutants {
 namespace {
 
-// For a placement that makes no sense in its table. It never shows, so another is drawn.
-void harmless(Cell /*cell*/, Behaviour& /*does*/) {}
-
 // The arrows of a shortest way from the start to `goal`: the way that a developer would have tried.
 std::vector<Cell> usual_route(const StateTable& table, int goal) {
   std::vector<std::optional<Cell>> entered_by(table.states());
@@ -30,7 +27,8 @@ std::vector<Cell> usual_route(const StateTable& table, int goal) {
 }
 
 // A handler never checks the current state, so that an order can be cancelled from anywhere.
-Fault guard_forgotten(const StateTable& table, Picker& pick) {
+Fault guard_forgotten(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell meant = pick.arrow();
   return [event = meant.event, to = table.at(meant)](Cell cell, Behaviour& does) {
     if (cell.event == event && does.status == 409) does = {200, to, does.memory};
@@ -38,14 +36,16 @@ Fault guard_forgotten(const StateTable& table, Picker& pick) {
 }
 
 // A state's `case` lacks its `break`, so the next state's case gets the events that it does not handle.
-Fault case_falls_through(const StateTable& table, Picker& pick) {
+Fault case_falls_through(Picker& pick) {
+  const StateTable& table = pick.table();
   return [table, state = pick.between(0, table.states() - 2)](Cell cell, Behaviour& does) {
     if (cell.state == state && does.status == 409) answer_as(table, {state + 1, cell.event}, state, does);
   };
 }
 
 // Two entries of a state's positional array of handlers are in each other's place.
-Fault handlers_swapped(const StateTable& table, Picker& pick) {
+Fault handlers_swapped(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell one = pick.arrow();
   const Cell other{one.state, pick.event()};
   return [=](Cell cell, Behaviour& does) {
@@ -54,14 +54,15 @@ Fault handlers_swapped(const StateTable& table, Picker& pick) {
 }
 
 // A state added later is missing from the map of error messages, so that refusing anything there throws.
-Fault no_message_for_state(const StateTable& /*table*/, Picker& pick) {
+Fault no_message_for_state(Picker& pick) {
   return [state = pick.state()](Cell cell, Behaviour& does) {
     if (cell.state == state && does.status == 409) does.status = crash;
   };
 }
 
 // Two states share a code in the database: the reply is right, but the next request loads the other state.
-Fault stored_code_collides(const StateTable& table, Picker& pick) {
+Fault stored_code_collides(Picker& pick) {
+  const StateTable& table = pick.table();
   const int saved = pick.between(1, table.states() - 1);
   const int loaded = pick.state();
   return [=](Cell cell, Behaviour& does) {
@@ -70,7 +71,7 @@ Fault stored_code_collides(const StateTable& table, Picker& pick) {
 }
 
 // The idempotency key is just the event's name, so repeating the last success gets its stored reply.
-Fault repeat_taken_for_retry(const StateTable& /*table*/, Picker& pick) {
+Fault repeat_taken_for_retry(Picker& pick) {
   return [event = pick.event()](Cell cell, Behaviour& does) {
     if (does.memory == 1 && cell.event == event) {
       does = {200, cell.state, 1};
@@ -81,7 +82,8 @@ Fault repeat_taken_for_retry(const StateTable& /*table*/, Picker& pick) {
 }
 
 // One transition forgets to invalidate the cache, so the next event is judged by the state before it.
-Fault stale_cache(const StateTable& table, Picker& pick) {
+Fault stale_cache(Picker& pick) {
+  const StateTable& table = pick.table();
   return [table, where = pick.arrow()](Cell cell, Behaviour& does) {
     if (std::exchange(does.memory, 0) == 1) {
       answer_as(table, {where.state, cell.event}, cell.state, does);
@@ -92,7 +94,7 @@ Fault stale_cache(const StateTable& table, Picker& pick) {
 }
 
 // One handler forgets to commit: the next success commits for it, but a refusal's rollback undoes its work.
-Fault commit_forgotten(const StateTable& /*table*/, Picker& pick) {
+Fault commit_forgotten(Picker& pick) {
   return [where = pick.arrow()](Cell cell, Behaviour& does) {
     if (does.memory == 1 && does.status == 409) does.state = where.state;
     does.memory = cell == where ? 1 : 0;
@@ -100,7 +102,8 @@ Fault commit_forgotten(const StateTable& /*table*/, Picker& pick) {
 }
 
 // An event that came too early is refused but stays in the inbox, and fires by itself once it is valid.
-Fault refused_but_queued(const StateTable& table, Picker& pick) {
+Fault refused_but_queued(Picker& pick) {
+  const StateTable& table = pick.table();
   return [table, early = pick.blank()](Cell cell, Behaviour& does) {
     if (cell == early) does.memory = 1;
     const int to = table.at({does.state, early.event});
@@ -109,7 +112,8 @@ Fault refused_but_queued(const StateTable& table, Picker& pick) {
 }
 
 // "Send back" restores the previous state instead of its fixed target, which is right only on the usual way.
-Fault returns_to_previous(const StateTable& table, Picker& pick) {
+Fault returns_to_previous(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell where = pick.arrow();
   const std::vector<Cell> route = usual_route(table, where.state);
   if (route.empty() || route.back().state != table.at(where)) return harmless;
@@ -120,7 +124,8 @@ Fault returns_to_previous(const StateTable& table, Picker& pick) {
 }
 
 // A handler reads a field that a step of the usual way sets, and that is null after any other way.
-Fault unset_on_other_route(const StateTable& table, Picker& pick) {
+Fault unset_on_other_route(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell reader = pick.arrow();
   const std::vector<Cell> route = usual_route(table, reader.state);
   if (route.empty()) return harmless;
@@ -132,7 +137,7 @@ Fault unset_on_other_route(const StateTable& table, Picker& pick) {
 }
 
 // Reserving and releasing are assumed to pair up, and a CHECK constraint fails once the count would pass 0.
-Fault balance_goes_negative(const StateTable& /*table*/, Picker& pick) {
+Fault balance_goes_negative(Picker& pick) {
   constexpr std::uint32_t most = 15;
   const int credit = pick.event();
   const int debit = pick.event();
@@ -149,7 +154,7 @@ Fault balance_goes_negative(const StateTable& /*table*/, Picker& pick) {
 }
 
 // A later step takes two records by position, assuming that the address was given before the payment.
-Fault order_assumed(const StateTable& /*table*/, Picker& pick) {
+Fault order_assumed(Picker& pick) {
   enum Seen : std::uint8_t { neither, in_order, only_second, reversed };
   const int first = pick.event();
   const int second = pick.event();
@@ -165,7 +170,8 @@ Fault order_assumed(const StateTable& /*table*/, Picker& pick) {
 }
 
 // A guard seeks an earlier approval in only the newest page of the audit log, and refuses once it is older.
-Fault only_first_page_read(const StateTable& table, Picker& pick) {
+Fault only_first_page_read(Picker& pick) {
+  const StateTable& table = pick.table();
   const Cell guarded = pick.arrow();
   const std::vector<Cell> route = usual_route(table, guarded.state);
   if (route.empty()) return harmless;
@@ -180,31 +186,24 @@ Fault only_first_page_read(const StateTable& table, Picker& pick) {
   };
 }
 
-FaultKindMaker table_kind(const char* name, Fault (*make)(const StateTable&, Picker&)) {
-  return {name, [make](const StateTable& table, Random& random) {
-            Picker picker(table, random);
-            return make(table, picker);
-          }};
-}
-
 }  // namespace
 
 std::vector<FaultKindMaker> mistake_kinds() {
   return {
-      table_kind("guard-forgotten", guard_forgotten),
-      table_kind("case-falls-through", case_falls_through),
-      table_kind("handlers-swapped", handlers_swapped),
-      table_kind("no-message-for-state", no_message_for_state),
-      table_kind("stored-code-collides", stored_code_collides),
-      table_kind("repeat-taken-for-retry", repeat_taken_for_retry),
-      table_kind("stale-cache", stale_cache),
-      table_kind("commit-forgotten", commit_forgotten),
-      table_kind("refused-but-queued", refused_but_queued),
-      table_kind("returns-to-previous", returns_to_previous),
-      table_kind("unset-on-other-route", unset_on_other_route),
-      table_kind("balance-goes-negative", balance_goes_negative),
-      table_kind("order-assumed", order_assumed),
-      table_kind("only-first-page-read", only_first_page_read),
+      kind("guard-forgotten", guard_forgotten),
+      kind("case-falls-through", case_falls_through),
+      kind("handlers-swapped", handlers_swapped),
+      kind("no-message-for-state", no_message_for_state),
+      kind("stored-code-collides", stored_code_collides),
+      kind("repeat-taken-for-retry", repeat_taken_for_retry),
+      kind("stale-cache", stale_cache),
+      kind("commit-forgotten", commit_forgotten),
+      kind("refused-but-queued", refused_but_queued),
+      kind("returns-to-previous", returns_to_previous),
+      kind("unset-on-other-route", unset_on_other_route),
+      kind("balance-goes-negative", balance_goes_negative),
+      kind("order-assumed", order_assumed),
+      kind("only-first-page-read", only_first_page_read),
   };
 }
 

@@ -29,6 +29,7 @@ struct StateTable {
   int states() const { return static_cast<int>(next.size()); }
   int events() const { return static_cast<int>(next.front().size()); }
   int at(Cell cell) const { return next[cell.state][cell.event]; }
+  int status(Cell cell) const { return at(cell) == refused ? 409 : 200; }
   int after(Cell cell) const { return at(cell) == refused ? cell.state : at(cell); }
 };
 

@@ -47,6 +47,9 @@ class Picker {
   Random& random_;
 };
 
+// For a placement that makes no sense in its table. It never shows, so another is drawn.
+inline void harmless(Cell /*cell*/, Behaviour& /*does*/) {}
+
 inline Fault in_cell(Cell where, int status, std::optional<int> state) {
   return [=](Cell cell, Behaviour& does) {
     if (cell == where) does = {status, state.value_or(does.state), does.memory};
@@ -65,9 +68,8 @@ inline Fault after_counting(const std::function<bool(Cell, const Behaviour&)>& c
 
 // Answers as the table does in `other`. A refusal leaves the entity in `stays`.
 inline void answer_as(const StateTable& table, Cell other, int stays, Behaviour& does) {
-  const bool refuses = table.at(other) == StateTable::refused;
-  does.status = refuses ? 409 : 200;
-  does.state = refuses ? stays : table.at(other);
+  does.status = table.status(other);
+  does.state = table.at(other) == StateTable::refused ? stays : table.at(other);
 }
 
 inline auto is(Cell where) {
