@@ -84,8 +84,8 @@ class Stepper {
     do {
       Configuration next = configuration;
       next.values[position] = action.value.evaluate(scope);
-      if (can_stay_unsettled(transition, done) && width_of(scope.choices().back()) > 0 &&
-          scope.choices().size() == 1) {
+      if (can_stay_unsettled(transition, done) && scope.choices().size() == 1 &&
+          width_of(scope.choices().back()) > 0) {
         next.unsettled.push_back({position, scope.choices().back()});
         return act(transition, done + 1, std::move(next));
       }

@@ -55,6 +55,15 @@ TEST_CASE("a wide any() stays a range until something needs its value") {
   CHECK(ways.front().next.unsettled.front().range == IntegerRange{0, 1000000});
 }
 
+TEST_CASE("any() of null is null, like any other function") {
+  const Model model =
+      written::model(R"yaml({vars: {n: 0}, states: {s: {go: {do: "n = any(0, int('none'))"}}}})yaml");
+  const std::vector<Successor> ways = first_step(model, "go");
+  REQUIRE(ways.size() == 1);
+  CHECK(ways.front().next.values.front().is_null());
+  CHECK(ways.front().next.unsettled.empty());
+}
+
 TEST_CASE("arguments are tried at the ends of their range and on both sides of each comparison") {
   using Amounts = std::vector<std::int64_t>;
   CHECK(amounts_tried("1..150", "amount <= left") == Amounts{1, 39, 40, 41, 150});
