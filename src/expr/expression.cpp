@@ -23,6 +23,13 @@ std::string_view to_text(Type type) {
   return names[static_cast<std::size_t>(type)];
 }
 
+std::string literal_text(const Value& value) {
+  const std::string* text = value.if_text();
+  if (text == nullptr) return to_json(value);
+  const char quote = text->find('\'') == std::string::npos ? '\'' : '"';
+  return quote + *text + quote;
+}
+
 const Vocabulary::Name* Vocabulary::find(std::string_view text) const {
   const auto name = std::ranges::find(names, text, &Name::text);
   return name != names.end() ? &*name : nullptr;
@@ -51,7 +58,7 @@ std::optional<Expression> Expression::parse(std::string_view text, const Locatio
 }
 
 Expression Expression::constant(Value value, Location location) {
-  std::string text = value.if_text() != nullptr ? "'" + *value.if_text() + "'" : to_json(value);
+  std::string text = literal_text(value);
   const Type type = type_of(value);
   return Expression({{.type = type, .literal = std::move(value)}, std::move(text), std::move(location)});
 }

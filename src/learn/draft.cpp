@@ -28,10 +28,7 @@ std::optional<Value> pinned_output(const Response& response) {
 std::string guard_for(const Event& event, const Call& call) {
   std::vector<std::string> tests;
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-    const std::string* text = call.arguments[i].if_text();
-    const char quote = text != nullptr && text->find('\'') != std::string::npos ? '"' : '\'';
-    tests.push_back(event.arguments[i].name +
-                    " == " + (text != nullptr ? quote + *text + quote : to_json(call.arguments[i])));
+    tests.push_back(event.arguments[i].name + " == " + literal_text(call.arguments[i]));
   }
   return joined(tests, " and ");
 }

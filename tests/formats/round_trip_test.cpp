@@ -97,6 +97,13 @@ TEST_CASE("every shipped model survives a trip through YAML") {
   }
 }
 
+TEST_CASE("a variable's first value may hold an apostrophe") {
+  const Model model =
+      load("m.yaml", R"({vars: {x: "it's"}, states: {a: {go: {to: b, do: "x = 'no'"}}, b: {}}})").model;
+  for (const Form form : {Form::csv, Form::markdown, Form::mermaid, Form::plantuml})
+    CHECK(losses(model, form, write_model(model, form)).empty());
+}
+
 TEST_CASE("what a form cannot hold is named") {
   const Model model =
       load("m.yaml", "events: {go: {n: 1..3}}\nstates: {a: {go: {output: ok}, stop: '?'}}").model;

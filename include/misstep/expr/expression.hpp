@@ -18,6 +18,9 @@ enum class Type { any, null, boolean, integer, text, list, object };
 Type type_of(const Value& value);
 std::string_view to_text(Type type);
 
+// As an expression spells it. Text has no escapes, so it gets the quotes that it does not hold.
+std::string literal_text(const Value& value);
+
 // Where a scope finds a name's value.
 using Slot = int;
 

@@ -48,7 +48,7 @@ std::string value_test(const std::string& subject, const Phrase& cell) {
   if (RE2::FullMatch(text, range, &first, &second))
     return fmt::format("{0} >= {1} and {0} <= {2}", subject, first, second);
   if (parse_integer(text)) return subject + " == " + text;
-  return fmt::format("{0} == {1}{2}{1}", subject, text.find('\'') == text.npos ? '\'' : '"', text);
+  return subject + " == " + literal_text(text);
 }
 
 std::optional<Value> literal_of(const Term& term) {

@@ -108,7 +108,7 @@ std::vector<std::string> output_texts(const Alternative& alternative) {
 std::string first_values_text(const Chart& chart) {
   std::vector<std::string> assignments;
   for (const Variable& variable : chart.variables) {
-    assignments.push_back(variable.name + " = " + Expression::constant(variable.initial).text());
+    assignments.push_back(variable.name + " = " + literal_text(variable.initial));
   }
   return joined(assignments, ", ");
 }
