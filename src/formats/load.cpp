@@ -14,9 +14,13 @@
 namespace misstep {
 namespace {
 
+bool is_markdown(std::string_view extension) {
+  return is_one_of(extension, {".md", ".markdown", ".mdx"});
+}
+
 // Nothing for YAML.
 std::optional<std::vector<Exhibit>> exhibits_of(const Source& source, const std::string& extension) {
-  if (is_one_of(extension, {".md", ".markdown", ".mdx"})) return parse_markdown(source);
+  if (is_markdown(extension)) return parse_markdown(source);
   std::vector<Exhibit> exhibits;
   if (is_one_of(extension, {".csv", ".tsv", ".tab"})) {
     exhibits.emplace_back(parse_csv(source, extension == ".csv" ? ',' : '\t'));
@@ -110,7 +114,7 @@ Chart read_unnamed_chart(const Source& source, std::size_t number, Diagnostics& 
     if (auto reading = read_exhibit(std::move(exhibit), exhibits->size() == 1))
       readings.push_back(std::move(*reading));
   }
-  if (readings.empty()) throw no_model_in(source, *exhibits, !exhibits->empty() || extension == ".md");
+  if (readings.empty()) throw no_model_in(source, *exhibits, !exhibits->empty() || is_markdown(extension));
   return choose(std::move(readings), source, number, diagnostics);
 }
 

@@ -129,6 +129,8 @@ TEST_CASE("a table that cannot be read for sure is refused with its cause") {
   CHECK_THAT(error_of("m.csv", "state,go\na,\"b\nb,a\n"),
              Contains("m.csv:2:3: error: this quote is never closed"));
   CHECK_THAT(error_of("m.csv", "name,price\ntea,3\n"), Contains("no table here has the shape of a model"));
+  for (const char* name : {"m.md", "m.markdown", "m.mdx"})
+    CHECK_THAT(error_of(name, "Only words.\n"), Contains("no table or state diagram"));
   CHECK_THAT(error_of("m.csv", "state,go\n"), Contains("only one row"));
   CHECK_THAT(error_of("m.tsv", "\n"), Contains("the file is empty"));
   CHECK_THAT(error_of("m.csv", ",Rule 1,Rule 2\nx > 1,T,maybe\nok,X,\n"),
