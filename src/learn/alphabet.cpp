@@ -18,11 +18,9 @@ Value::List values_to_try(const Argument& argument) {
   if (const auto* listed = std::get_if<Value::List>(&argument.domain)) return *listed;
   const auto* range = std::get_if<IntegerRange>(&argument.domain);
   if (range == nullptr) return {Value()};
-  const std::uint64_t width =
-      static_cast<std::uint64_t>(range->high) - static_cast<std::uint64_t>(range->low);
-  if (width > widest_tried_whole) return {range->low, range->high};
+  if (range->width() > widest_tried_whole) return {range->low, range->high};
   Value::List all;
-  while (all.size() <= width) all.emplace_back(range->low + std::ssize(all));
+  while (all.size() <= range->width()) all.emplace_back(range->low + std::ssize(all));
   return all;
 }
 

@@ -12,10 +12,6 @@
 namespace misstep {
 namespace {
 
-std::string inline_yaml(const Value& value) {
-  return std::string(trimmed(to_yaml_line(value)));
-}
-
 // What the system said must not be taken for a template, nor a list for a choice of outputs.
 std::optional<Value> pinned_output(const Response& response) {
   const Value output = parse_json(response.output).value_or(Value());
@@ -45,11 +41,11 @@ class ModelWriter {
   }
 
   std::string write() const {
-    std::string text = model_.name.empty() ? "" : fmt::format("name: {}\n", inline_yaml(model_.name));
-    text += fmt::format("start: {}\nevents:\n", inline_yaml(names_.front()));
+    std::string text = model_.name.empty() ? "" : fmt::format("name: {}\n", to_yaml_line(model_.name));
+    text += fmt::format("start: {}\nevents:\n", to_yaml_line(names_.front()));
     for (const EventId event : inputs_.ids()) {
-      text += fmt::format("  {}: {}\n", inline_yaml(model_.events[event].name),
-                          inline_yaml(arguments_tried(event)));
+      text += fmt::format("  {}: {}\n", to_yaml_line(model_.events[event].name),
+                          to_yaml_line(arguments_tried(event)));
     }
     text += "states:\n";
     std::map<std::string, std::vector<StateId>> by_name;
@@ -63,7 +59,7 @@ class ModelWriter {
         text += fmt::format(
             "  {}:  # the system shows all of these under this one name\n    inside:\n      start: {}\n      "
             "states:\n",
-            inline_yaml(shown), inline_yaml(names_[state]));
+            to_yaml_line(shown), to_yaml_line(names_[state]));
         for (const StateId each : alike) text += state_lines(each, "        ");
       }
     }
@@ -123,13 +119,13 @@ class ModelWriter {
     if (keys->front().first == "skip") return "skip" + remark_on(state, input);
     const std::string& target = names_[cell.to];
     const bool short_form = keys->size() == 1 && target != "skip" && target != "refuse" && target != "?";
-    return inline_yaml(short_form ? Value(target) : Value(*keys));
+    return to_yaml_line(short_form ? Value(target) : Value(*keys));
   }
 
   std::string cell_lines(StateId state, EventId event, const std::string& indent) const {
     const Indexed<InputId, LearnedTable::Cell>& cells = table_.rows[state].cells;
     const std::vector<InputId>& inputs = inputs_[event];
-    const std::string key = indent + inline_yaml(model_.events[event].name) + ":";
+    const std::string key = indent + to_yaml_line(model_.events[event].name) + ":";
     if (std::ranges::all_of(inputs, [&](InputId input) { return cells[input] == cells[inputs.front()]; })) {
       const std::string cell = uniform_cell(state, inputs.front());
       return cell.empty() ? cell : fmt::format("{} {}\n", key, cell);
@@ -139,7 +135,7 @@ class ModelWriter {
       std::optional<Value::Object> keys = keys_of(state, cells[input]);
       if (!keys) continue;
       keys->insert(keys->begin(), {"if", guard_for(model_.events[event], alphabet_[input])});
-      lines += fmt::format("{}  - {}{}\n", indent, inline_yaml(*keys), remark_on(state, input));
+      lines += fmt::format("{}  - {}{}\n", indent, to_yaml_line(*keys), remark_on(state, input));
     }
     return lines.empty() ? lines : key + "\n" + lines;
   }
@@ -147,7 +143,7 @@ class ModelWriter {
   std::string state_lines(StateId state, const std::string& indent) const {
     std::string cells;
     for (const EventId event : inputs_.ids()) cells += cell_lines(state, event, indent + "  ");
-    return fmt::format("{}{}:{}\n{}", indent, inline_yaml(names_[state]), cells.empty() ? " {}" : "", cells);
+    return fmt::format("{}{}:{}\n{}", indent, to_yaml_line(names_[state]), cells.empty() ? " {}" : "", cells);
   }
 
   const LearnedTable& table_;

@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::uint64_t most_choices = 1024;
 
-std::uint64_t width_of(const IntegerRange& range) {
-  return static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
-}
-
 // Runs through every combination of the any() calls in an expression, one for each evaluation.
 class ChoosingScope final : public ModelScope {
  public:
@@ -33,8 +29,8 @@ class ChoosingScope final : public ModelScope {
   std::span<const IntegerRange> choices() const { return choices_; }
 
  private:
-  mutable std::vector<IntegerRange>
-      choices_;  // what is left of each range; its low end is the present choice
+  // What is left of each range. Its low end is the present choice.
+  mutable std::vector<IntegerRange> choices_;
   mutable std::size_t asked_ = 0;
 };
 
@@ -58,8 +54,8 @@ class Stepper {
       Configuration settled = from;
       const auto [position, range] = settled.unsettled.back();
       settled.unsettled.pop_back();
-      if (width_of(range) >= most_choices) throw TooManyChoices();
-      for (std::uint64_t step = 0; step <= width_of(range); ++step) {
+      if (range.width() >= most_choices) throw TooManyChoices();
+      for (std::uint64_t step = 0; step <= range.width(); ++step) {
         settled.values[position] = range.low + static_cast<std::int64_t>(step);
         take_any(settled, alternatives);
       }
@@ -85,7 +81,7 @@ class Stepper {
       Configuration next = configuration;
       next.values[position] = action.value.evaluate(scope);
       if (can_stay_unsettled(transition, done) && scope.choices().size() == 1 &&
-          width_of(scope.choices().back()) > 0) {
+          scope.choices().back().width() > 0) {
         next.unsettled.push_back({position, scope.choices().back()});
         return act(transition, done + 1, std::move(next));
       }
@@ -139,6 +135,10 @@ std::size_t Configuration::hash() const {
   for (const StateId state : states) hash = mixed(hash, index_of(state));
   for (const Value& value : values) hash = mixed(hash, value.hash());
   return hash;
+}
+
+bool Configuration::is_unsettled(std::size_t position) const {
+  return std::ranges::count(unsettled, position, &Unsettled::position) > 0;
 }
 
 Value ModelScope::get(Slot slot) const {

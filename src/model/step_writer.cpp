@@ -52,6 +52,10 @@ StepLoop loop_at_front(std::span<const Step> steps) {
 
 }  // namespace
 
+std::string_view to_text(Interrupt interrupt) {
+  return interrupt_names.at(static_cast<std::size_t>(interrupt));
+}
+
 Value step_value(const Model& model, const Step& step) {
   if (step.kind == Step::Kind::call) return call_value(model, step.calls.front());
   if (step.kind == Step::Kind::wait) return Value::Object{{"wait", to_text(step.delay)}};
@@ -62,7 +66,7 @@ Value step_value(const Model& model, const Step& step) {
     members.emplace_back("race", std::move(calls));
   } else {
     members = call_members(model, step.calls.front());
-    members.emplace_back("interrupt", interrupt_names.at(static_cast<std::size_t>(step.interrupt)));
+    members.emplace_back("interrupt", to_text(step.interrupt));
   }
   if (step.delay > Duration::zero()) members.emplace_back("delay", to_text(step.delay));
   if (step.reset) members.emplace_back("reset", true);

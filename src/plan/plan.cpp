@@ -16,7 +16,7 @@ using CriterionKind = Criterion::Kind;
 std::string cell_name(const Model& model, ItemId item) {
   const Transition* transition = transition_of(model, item);
   if (transition == nullptr) {
-    const std::size_t cell = index_of(item) - model.transitions.size();
+    const std::size_t cell = cell_of_item(model, item);
     return model.states[static_cast<StateId>(cell / model.events.size())].name + "/" +
            model.events[static_cast<EventId>(cell % model.events.size())].name;
   }

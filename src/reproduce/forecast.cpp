@@ -14,10 +14,6 @@ constexpr std::size_t most_ways = 400;
 constexpr Duration most_lateness = 2s;
 constexpr Duration most_lateness_of_a_step = 300ms;
 
-bool is_unsettled(const Configuration& configuration, std::size_t position) {
-  return std::ranges::count(configuration.unsettled, position, &Configuration::Unsettled::position) > 0;
-}
-
 }  // namespace
 
 Forecast::Forecast(const Config& config)
@@ -168,7 +164,7 @@ Value::Object Forecast::readings(const Way& way, const RequestSpec& spec, Entity
       allowed.emplace_back(read.name, Value::List(words.begin(), words.end()));
     } else if (read.subject == Read::Subject::variable) {
       const std::size_t position = position_of(model_, entity, read.variable);
-      if (!is_unsettled(configuration, position))
+      if (!configuration.is_unsettled(position))
         allowed.emplace_back(read.name, Value::List{configuration.values[position]});
     }
   }

@@ -26,16 +26,8 @@ std::string expect_line(const std::vector<Value>& alternatives) {
 }
 
 std::string_view word_for(const Step& step, const Endpoint& endpoint) {
-  switch (step.interrupt) {
-    case Interrupt::half_sent:
-      return "half-sent";
-    case Interrupt::abandoned:
-      return step.reset && endpoint.is_socket() ? "reset" : "abandoned";
-    case Interrupt::stalled:
-      return "stalled";
-    default:
-      return "restart";
-  }
+  const bool resets = step.interrupt == Interrupt::abandoned && step.reset && endpoint.is_socket();
+  return resets ? "reset" : to_text(step.interrupt);
 }
 
 class ProcedureWriter {

@@ -58,17 +58,15 @@ Steps steps_for_a_script(const Finding& finding, const Config& config, std::span
 
 // So many that a fault which is there is missed once in a thousand runs, as far as a few minutes allow.
 // A script hits a narrow window less often than misstep does.
-std::int64_t tries_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
+std::int64_t tries_for(const Finding& finding, const Config& config, const Steps& steps) {
   constexpr std::int64_t least_with_overlap = 20, most = 200;
   constexpr Duration most_waiting = std::chrono::minutes(2);
-  const bool overlap = std::ranges::any_of(steps, [](const Step& step) {
-    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
-  });
   const double rate = (finding.reproduced + 0.5) / (finding.tries + 2);
   const std::int64_t needed =
       finding.reproduced == finding.tries ? 1 : std::lround(std::ceil(std::log(0.001) / std::log1p(-rate)));
   const std::int64_t affordable = most_waiting / std::max(time_waited(config, steps), most_waiting / most);
-  return std::max<std::int64_t>(1, std::min(std::max(needed, overlap ? least_with_overlap : 1), affordable));
+  return std::max<std::int64_t>(
+      1, std::min(std::max(needed, depends_on_timing(steps) ? least_with_overlap : 1), affordable));
 }
 
 // Replies that say nothing of the fault, unless they are the fault.
@@ -158,7 +156,7 @@ std::string runtime_for(const Endpoint& endpoint) {
   return text;
 }
 
-std::string script_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
+std::string script_for(const Finding& finding, const Config& config, const Steps& steps) {
   const Endpoint& endpoint = config.endpoint;
   const std::string procedure = procedure_for(finding, config, steps);
   ScriptSettings settings(config);

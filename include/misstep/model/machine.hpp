@@ -26,6 +26,7 @@ struct Configuration {
 
   bool operator==(const Configuration&) const = default;
   std::size_t hash() const;
+  bool is_unsettled(std::size_t position) const;
 };
 
 inline std::size_t position_of(const Model& model, EntityId entity, VariableId variable) {

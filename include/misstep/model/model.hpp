@@ -31,6 +31,8 @@ struct IntegerRange {
   std::int64_t high = 0;  // included
 
   auto operator<=>(const IntegerRange&) const = default;
+  // Unsigned, since the ends may be further apart than the largest integer.
+  std::uint64_t width() const { return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low); }
 };
 
 struct Argument {

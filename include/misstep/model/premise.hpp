@@ -18,8 +18,7 @@ using Premises = std::vector<Premise>;
 inline bool are_certain(const Premises& premises, const Configuration& configuration) {
   return std::ranges::all_of(premises, [&](const Premise& premise) {
     return configuration.values[premise.position] == premise.value &&
-           std::ranges::count(configuration.unsettled, premise.position,
-                              &Configuration::Unsettled::position) == 0;
+           !configuration.is_unsettled(premise.position);
   });
 }
 

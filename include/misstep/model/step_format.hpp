@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "misstep/core/step.hpp"
 #include "misstep/core/yaml.hpp"
@@ -9,6 +10,8 @@
 
 // Steps as users read and write them.
 namespace misstep {
+
+std::string_view to_text(Interrupt interrupt);  // "half-sent"
 
 // `pay`, or a map such as `{event: refund, args: {amount: 5}}`.
 Value step_value(const Model& model, const Step& step);
