@@ -1,9 +1,9 @@
-#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "interrupt_names.hpp"
 #include "misstep/core/text.hpp"
+#include "misstep/model/repetition.hpp"
 #include "misstep/model/step_format.hpp"
 
 namespace misstep {
@@ -31,25 +31,6 @@ Value call_value(const Model& model, const Call& call) {
   return members.size() == 1 ? members.front().second : Value(std::move(members));
 }
 
-struct StepLoop {
-  std::size_t length = 1;
-  std::size_t times = 1;
-};
-
-// The loop at the front of `steps` that covers the most of them. Short ones read better written out.
-StepLoop loop_at_front(std::span<const Step> steps) {
-  constexpr std::size_t longest_body = 32;
-  constexpr std::size_t least_folded = 5;
-  StepLoop best;
-  for (std::size_t length = 1; length <= std::min(longest_body, steps.size() / 2); ++length) {
-    const auto matched = std::ranges::mismatch(steps.subspan(length), steps).in2 - steps.begin();
-    const std::size_t times = 1 + static_cast<std::size_t>(matched) / length;
-    if (times > 1 && length * times >= least_folded && length * times > best.length * best.times)
-      best = {length, times};
-  }
-  return best;
-}
-
 }  // namespace
 
 std::string_view to_text(Interrupt interrupt) {
@@ -74,16 +55,17 @@ Value step_value(const Model& model, const Step& step) {
 }
 
 Value steps_value(const Model& model, std::span<const Step> steps) {
+  constexpr std::size_t longest_period = 32, fewest_times = 2;
   Value::List list;
   while (!steps.empty()) {
-    const StepLoop loop = loop_at_front(steps);
+    const Repetition loop = opening_loop(steps, longest_period, fewest_times);
     if (loop.times == 1) {
       list.push_back(step_value(model, steps.front()));
     } else {
       list.emplace_back(
-          Value::Object{{"repeat", steps_value(model, steps.first(loop.length))}, {"times", loop.times}});
+          Value::Object{{"repeat", steps_value(model, steps.first(loop.period))}, {"times", loop.times}});
     }
-    steps = steps.subspan(loop.length * loop.times);
+    steps = steps.subspan(loop.length());
   }
   return list;
 }

@@ -1,35 +1,13 @@
 #include "step_rows.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "misstep/core/text.hpp"
+#include "misstep/model/repetition.hpp"
 #include "wording.hpp"
 
 namespace misstep {
 namespace {
-
-struct Repetition {
-  std::size_t period = 1;
-  std::size_t times = 1;
-
-  std::size_t length() const { return period * times; }
-};
-
-// The longest loop that `steps` open with. A short one reads better written out.
-Repetition opening_loop(std::span<const StepEvidence> steps) {
-  constexpr std::size_t longest_period = 12, fewest_times = 3, fewest_steps = 5;
-  Repetition best;
-  for (std::size_t period = 1; period <= std::min(longest_period, steps.size()); ++period) {
-    std::size_t end = period;
-    while (end < steps.size() && steps[end].text == steps[end - period].text) ++end;
-    const Repetition loop{period, end / period};
-    if (loop.times >= fewest_times && loop.length() >= fewest_steps && loop.length() > best.length())
-      best = loop;
-  }
-  return best;
-}
 
 std::string loop_text(std::span<const StepEvidence> steps, Repetition loop) {
   std::vector<std::string> body;
@@ -66,9 +44,11 @@ void leave_out_middle(const Finding& finding, std::vector<StepRow>& rows, std::s
 }  // namespace
 
 std::vector<StepRow> step_rows(const Finding& finding, std::size_t most) {
+  constexpr std::size_t longest_period = 12, fewest_times = 3;
   std::vector<StepRow> rows;
   for (std::span rest(finding.evidence); !rest.empty(); rest = rest.subspan(rows.back().steps.size())) {
-    const Repetition loop = opening_loop(rest.first(rest.size() - 1));
+    const Repetition loop =
+        opening_loop(rest.first(rest.size() - 1), longest_period, fewest_times, &StepEvidence::text);
     rows.push_back(row_of(finding, rest.first(loop.length()), loop_text(rest, loop)));
   }
   if (rows.size() > most) leave_out_middle(finding, rows, most);
