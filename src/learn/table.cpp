@@ -5,24 +5,20 @@
 #include <map>
 #include <utility>
 
+#include "misstep/model/state_groups.hpp"
+
 namespace misstep {
 namespace {
 
-// The same number for states that no word tells apart, by Moore's refinement.
-Indexed<StateId, std::size_t> behaviours(const LearnedTable& table) {
-  Indexed<StateId, std::size_t> classes(table.rows.size());
-  for (std::size_t count = 0;;) {
-    std::map<std::vector<std::pair<Response, std::size_t>>, std::size_t> numbers;
-    Indexed<StateId, std::size_t> refined;
-    for (const LearnedTable::Row& row : table.rows) {
-      std::vector<std::pair<Response, std::size_t>> signature;
-      for (const auto& [response, to] : row.cells)
-        signature.emplace_back(response, response.goes_on() ? classes[to] : 0);
-      refined.add(numbers.try_emplace(std::move(signature), numbers.size()).first->second);
-    }
-    if (std::exchange(count, numbers.size()) == numbers.size()) return classes;
-    classes = std::move(refined);
-  }
+// The states that no word tells apart.
+StateGroups equivalent_groups(const LearnedTable& table) {
+  const auto behaviour_of = [&](StateId state, const StateGroups& groups) {
+    std::vector<std::pair<Response, std::uint32_t>> behaviour;
+    for (const auto& [response, to] : table.rows[state].cells)
+      behaviour.emplace_back(response, response.goes_on() ? groups[to] : 0);
+    return behaviour;
+  };
+  return *refined(StateGroups(table.rows.size()), SIZE_MAX, behaviour_of);
 }
 
 }  // namespace
@@ -40,13 +36,13 @@ std::string to_text(const Response& response) {
 LearnedTable without_nameless_twins(const LearnedTable& table) {
   const auto nameless = std::ranges::count(table.rows, "", &LearnedTable::Row::shown);
   if (nameless == 0 || nameless == std::ssize(table.rows)) return table;
-  const Indexed<StateId, std::size_t> classes = behaviours(table);
+  const StateGroups groups = equivalent_groups(table);
   LearnedTable merged;
   Indexed<StateId, StateId> renumbered;
-  std::map<std::size_t, std::vector<StateId>> kept_by_class;
+  std::map<std::uint32_t, std::vector<StateId>> kept_by_group;
   for (const StateId state : table.rows.ids()) {
     const LearnedTable::Row& row = table.rows[state];
-    std::vector<StateId>& kept = kept_by_class[classes[state]];
+    std::vector<StateId>& kept = kept_by_group[groups[state]];
     if (!kept.empty() && (row.shown.empty() || merged.rows[kept.front()].shown.empty())) {
       if (!row.shown.empty()) merged.rows[kept.front()].shown = row.shown;
       renumbered.add(kept.front());

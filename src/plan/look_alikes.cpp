@@ -1,20 +1,18 @@
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include <fmt/core.h>
 
 #include "misstep/core/text.hpp"
+#include "misstep/model/state_groups.hpp"
 #include "misstep/plan/review.hpp"
 
 namespace misstep {
 namespace {
 
-// Refining a long chain of states takes as many rounds as it has states.
+// In states and transitions looked at.
 constexpr std::size_t most_refining_work = 20'000'000;
 constexpr std::size_t most_named_states = 6;
-
-using Groups = Indexed<StateId, std::uint32_t>;
 
 // All that is written in a transition, apart from where it leads.
 std::string face_of(const Transition& transition) {
@@ -26,8 +24,8 @@ std::string face_of(const Transition& transition) {
   return face;
 }
 
-// Moore's algorithm. Nothing where the work allowed is not enough.
-std::optional<Groups> equivalent_groups(const Model& model, Groups groups) {
+// Nothing where the work allowed is not enough.
+std::optional<StateGroups> equivalent_groups(const Model& model, const StateGroups& looks) {
   std::map<std::string, std::uint32_t> numbers;
   Indexed<StateId, std::vector<std::pair<std::uint32_t, StateId>>> moves(model.states.size());
   for (const Transition& transition : model.transitions) {
@@ -36,29 +34,21 @@ std::optional<Groups> equivalent_groups(const Model& model, Groups groups) {
     moves[transition.from].emplace_back(
         numbers.try_emplace(face_of(transition), numbers.size()).first->second, transition.to);
   }
-  std::size_t count = std::set(groups.begin(), groups.end()).size();
-  for (std::size_t work = 0; work < most_refining_work;
-       work += model.transitions.size() + model.states.size()) {
-    if (count == model.states.size()) return groups;
-    using Behaviour = std::pair<std::uint32_t, std::vector<std::pair<std::uint32_t, std::uint32_t>>>;
-    std::map<Behaviour, std::uint32_t> behaviours;
-    Groups finer;
-    for (const StateId state : model.states.ids()) {
-      Behaviour behaviour{groups[state], {}};
-      for (const auto& [face, to] : moves[state]) behaviour.second.emplace_back(face, groups[to]);
-      std::ranges::sort(behaviour.second);
-      finer.add(behaviours.try_emplace(std::move(behaviour), behaviours.size()).first->second);
-    }
-    if (std::exchange(count, behaviours.size()) == behaviours.size()) return groups;
-    groups = std::move(finer);
-  }
-  return std::nullopt;
+  const auto behaviour_of = [&](StateId state, const StateGroups& groups) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> behaviour;
+    for (const auto& [face, to] : moves[state]) behaviour.emplace_back(face, groups[to]);
+    std::ranges::sort(behaviour);
+    return behaviour;
+  };
+  const std::size_t work_of_a_round =
+      std::max<std::size_t>(1, model.transitions.size() + model.states.size());
+  return refined(looks, (most_refining_work + work_of_a_round - 1) / work_of_a_round, behaviour_of);
 }
 
 }  // namespace
 
-std::vector<Problem> review_look_alikes(const Model& model, const Groups& looks) {
-  const std::optional<Groups> groups = equivalent_groups(model, looks);
+std::vector<Problem> review_look_alikes(const Model& model, const StateGroups& looks) {
+  const std::optional<StateGroups> groups = equivalent_groups(model, looks);
   if (!groups) return {};
   std::map<std::uint32_t, std::vector<StateId>> members;
   for (const StateId state : model.states.ids()) members[(*groups)[state]].push_back(state);
