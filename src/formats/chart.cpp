@@ -48,6 +48,22 @@ const ChartCell* Chart::done_cell(PlaceId place) const {
   return nullptr;
 }
 
+Indexed<EventId, bool> Chart::events_in_cells() const {
+  Indexed<EventId, bool> used(events.size(), false);
+  for (const Place& place : places) {
+    for (const ChartCell& cell : place.cells) {
+      if (cell.trigger.kind == Trigger::Kind::event) used[cell.trigger.event] = true;
+    }
+  }
+  return used;
+}
+
+std::vector<std::string> Chart::state_names() const {
+  std::vector<std::string> names;
+  for (const Place& place : places | std::views::drop(1)) names.push_back(place.name);
+  return names;
+}
+
 std::string Chart::spelling(const Trigger& trigger) const {
   if (trigger.kind == Trigger::Kind::event) return events[trigger.event].name;
   if (trigger.kind == Trigger::Kind::timer) return trigger.timer;
@@ -57,6 +73,12 @@ std::string Chart::spelling(const Trigger& trigger) const {
 std::string Chart::path(PlaceId place) const {
   const Place& held = places[place];
   return held.parent == root_place ? held.name : path(held.parent) + "." + held.name;
+}
+
+std::optional<Effect> parse_effect(std::string_view word) {
+  if (word == "refuse") return Effect::refuse;
+  if (word == "skip") return Effect::skip;
+  return word == "?" ? std::optional(Effect::unclear) : std::nullopt;
 }
 
 std::optional<TimerSpelling> parse_timer(std::string_view text) {
@@ -78,6 +100,10 @@ std::optional<TimerSpelling> parse_timer(std::string_view text) {
   if (!unit) return std::nullopt;
   timer.unit = *unit;
   return timer;
+}
+
+std::string ActionSpelling::new_value() const {
+  return operation == '=' ? value : fmt::format("{} {} ({})", variable, operation, value);
 }
 
 std::optional<ActionSpelling> parse_action(std::string_view text) {

@@ -8,6 +8,7 @@
 
 #include "misstep/core/text.hpp"
 #include "misstep/core/yaml.hpp"
+#include "misstep/formats/chart.hpp"
 
 namespace misstep {
 namespace {
@@ -118,7 +119,7 @@ class ModelWriter {
     if (cell.response.kind >= Response::Kind::failed) return "\"?\"" + remark_on(state, input);
     if (keys->front().first == "skip") return "skip" + remark_on(state, input);
     const std::string& target = names_[cell.to];
-    const bool short_form = keys->size() == 1 && target != "skip" && target != "refuse" && target != "?";
+    const bool short_form = keys->size() == 1 && !parse_effect(target);
     return to_yaml_line(short_form ? Value(target) : Value(*keys));
   }
 

@@ -111,11 +111,17 @@ struct Chart {
   bool has_way_out(PlaceId place) const;
   const ChartCell* done_cell(PlaceId place) const;
 
+  // For each event, whether some state has a cell for it.
+  Indexed<EventId, bool> events_in_cells() const;
+  std::vector<std::string> state_names() const;
   // "pay", "*", "after 30m" or "when done".
   std::string spelling(const Trigger& trigger) const;
   // "outer.inner"
   std::string path(PlaceId place) const;
 };
+
+// Of "refuse", "skip" and "?", which stand in a cell in place of the next state.
+std::optional<Effect> parse_effect(std::string_view word);
 
 // `after 30m`, `within 5s` or `after {{ttl}}s`, taken apart.
 struct TimerSpelling {
@@ -132,6 +138,8 @@ struct ActionSpelling {
   char operation = '=';  // or '+', or '-'
   std::string value;
   std::size_t value_offset = 0;
+
+  std::string new_value() const;  // "failures + (1)"
 };
 std::optional<ActionSpelling> parse_action(std::string_view text);
 

@@ -140,8 +140,7 @@ std::optional<Assignment> Rules::assignment(const Phrase& action, Vocabulary nam
   auto value = Expression::parse(spelling->value, action.location.shifted(spelling->value_offset), names,
                                  diagnostics_, variable->type);
   if (value && spelling->operation != '=') {
-    value = Expression::parse(fmt::format("{} {} ({})", variable->text, spelling->operation, spelling->value),
-                              action.location, names, diagnostics_, variable->type);
+    value = Expression::parse(spelling->new_value(), action.location, names, diagnostics_, variable->type);
   }
   if (!value) return std::nullopt;
   return Assignment{static_cast<VariableId>(variable->slot), *value};

@@ -16,11 +16,6 @@ std::optional<Expression> try_parse(std::string_view text, const Vocabulary& nam
   return Expression::parse(text, {}, names, ignored, wanted);
 }
 
-std::string value_text(const ActionSpelling& action) {
-  return action.operation == '=' ? action.value
-                                 : fmt::format("{} {} ({})", action.variable, action.operation, action.value);
-}
-
 struct NoScope final : Scope {
   Value get(Slot /*slot*/) const override { return {}; }
 };
@@ -86,7 +81,7 @@ std::optional<Value> Variables::first_value(const Vocabulary::Name& name, const 
   for (const Phrase& action : first.actions) {
     const auto spelling = parse_action(action.text);
     if (!spelling || spelling->variable != name.text) continue;
-    if (const auto value = try_parse(value_text(*spelling), {}, name.type)) return value->evaluate(NoScope());
+    if (const auto value = try_parse(spelling->new_value(), {}, name.type)) return value->evaluate(NoScope());
   }
   return std::nullopt;
 }
@@ -97,7 +92,7 @@ bool Variables::is_action(const Phrase& action) const {
   if (variable == nullptr) return false;
   const Vocabulary names{.names = names_.names, .allows_any = true};
   return try_parse(spelling->value, names, variable->type) &&
-         try_parse(value_text(*spelling), names, variable->type);
+         try_parse(spelling->new_value(), names, variable->type);
 }
 
 std::optional<std::string> Variables::condition(const Proviso& proviso, const SketchArrow& arrow) const {
@@ -106,7 +101,7 @@ std::optional<std::string> Variables::condition(const Proviso& proviso, const Sk
   for (const Phrase& action : std::span(arrow.actions).first(proviso.after_actions) | std::views::reverse) {
     if (!is_action(action)) continue;
     const ActionSpelling spelling = *parse_action(action.text);
-    RE2::GlobalReplace(&text, RE2("\\b" + spelling.variable + "\\b"), "(" + value_text(spelling) + ")");
+    RE2::GlobalReplace(&text, RE2("\\b" + spelling.variable + "\\b"), "(" + spelling.new_value() + ")");
     if (text.size() > most_condition_bytes) return std::nullopt;
   }
   if (proviso.negated) text = "not (" + text + ")";

@@ -3,11 +3,9 @@
 #include <utility>
 
 #include <csv.h>
-#include <fmt/core.h>
 
 #include "../sketch/prose.hpp"
 #include "misstep/core/text.hpp"
-#include "misstep/formats/limits.hpp"
 #include "table.hpp"
 
 namespace misstep {
@@ -75,11 +73,11 @@ std::vector<TableRow> parse_csv(const Source& source, char usual) {
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_space_func(&parser, [](unsigned char byte) { return static_cast<int>(byte == ' '); });
   csv_set_blk_size(&parser, std::max<std::size_t>(text.size(), 1));
+  const Location whole_file{source};
   // One byte at a time, since libcsv does not say where a field was.
   while (csv.offset < text.size()) {
     csv_parse(&parser, &text[csv.offset++], 1, CsvRows::add_field, CsvRows::end_row, &csv);
-    if (csv.fields > most_cells)
-      throw InputError({source}, fmt::format("a table may have at most {} cells", most_cells));
+    expect_few_cells(csv.fields, whole_file);
   }
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&parser, CsvRows::add_field, CsvRows::end_row, &csv) != 0) {

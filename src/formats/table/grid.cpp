@@ -21,18 +21,18 @@ struct GridFit {
 GridFit fit_as_grid(const SourceTable& table, bool states_across) {
   constexpr std::size_t sample_rows = 200;
   std::unordered_set<std::string> states;
-  const auto key = [](std::string_view text) { return name_key(state_heading(text).name); };
   if (states_across) {
-    for (const Phrase& heading : table.header | std::views::drop(1)) states.insert(key(heading.text));
+    for (const Phrase& heading : table.header | std::views::drop(1)) states.insert(state_key(heading.text));
   } else {
-    for (const TableRow& row : table.rows) states.insert(key(row[0].text));
+    for (const TableRow& row : table.rows) states.insert(state_key(row[0].text));
   }
   GridFit fit;
   for (const TableRow& row : table.rows | std::views::take(sample_rows)) {
     for (std::size_t column = 1; column < row.size(); ++column) {
       const std::string& text = row[column].text;
       if (is_blank(text) || is_notes_heading(table.header[column].text)) continue;
-      if (states.contains(key(text)) || states.contains(key(text.substr(0, text.find_first_of("/(\n"))))) {
+      if (states.contains(state_key(text)) ||
+          states.contains(state_key(text.substr(0, text.find_first_of("/(\n"))))) {
         ++fit.naming;
       } else if (!is_forbidding(text) && !is_staying(text) && text != "?" && text != "skip") {
         ++fit.other;
@@ -111,7 +111,7 @@ class GridReader {
     if (sketch_.find_state(text)) return {text};
     const auto stands_alone = [&](const std::string& line) {
       return line.starts_with('[') || is_known(split_output(line).first) ||
-             is_one_of(split_output(line).first, {"refuse", "skip", "?"});
+             parse_effect(split_output(line).first).has_value();
     };
     if (text.find('\n') != std::string::npos) {
       std::vector<std::string> lines = split_outside_brackets(text, {"\n"});

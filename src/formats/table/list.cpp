@@ -19,11 +19,9 @@ class ListReader {
 
   Chart read() && {
     for (const TableRow& row : table_.rows) {
-      for (const std::string& name : listed(row[*columns_.to].text))
-        targets_.insert(name_key(state_heading(name).name));
+      for (const std::string& name : listed(row[*columns_.to].text)) targets_.insert(state_key(name));
       for (const std::size_t column : {*columns_.from, *columns_.to}) {
-        for (const std::string& name : listed(row[column].text))
-          names_.insert(name_key(state_heading(name).name));
+        for (const std::string& name : listed(row[column].text)) names_.insert(state_key(name));
       }
     }
     for (const std::size_t column : columns_.others) {
@@ -155,8 +153,8 @@ class ListReader {
     const std::string key = name_key(target.name);
     const bool is_source = sketch_.find_state(key).has_value();
     if (!target.remark.empty()) alternative.note = tidied(target.remark + " " + alternative.note);
-    if (!is_source && is_one_of(key, {"?", "skip", "refuse"})) {
-      alternative.effect = key == "?" ? Effect::unclear : key == "skip" ? Effect::skip : Effect::refuse;
+    if (const auto effect = parse_effect(key); effect && !is_source) {
+      alternative.effect = *effect;
       return arrow.trigger && (key == "?" || arrow.trigger->kind != Trigger::Kind::timer);
     }
     if (is_blank(key) || key == "*")

@@ -76,7 +76,7 @@ bool is_list(const SourceTable& table, const ListColumns& columns) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (column == columns.from || is_blank(row[column].text)) continue;
       const std::vector<std::string> parts = split_outside_brackets(row[column].text, {"/", ",", "\n"});
-      const bool is_state = !parts.empty() && sources.contains(name_key(state_heading(parts[0]).name));
+      const bool is_state = !parts.empty() && sources.contains(state_key(parts[0]));
       if (column == columns.to) chained += is_state ? 1 : 0;
       if (column != columns.to) ++(is_state ? other_states : other_text);
     }

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <functional>
 
-#include <fmt/core.h>
 #include <md4c.h>
 #include <re2/re2.h>
 
@@ -61,8 +60,7 @@ class ExhibitCollector {
         .text = [](MD_TEXTTYPE, const MD_CHAR* text, MD_SIZE size,
                    void* data) { return self(data)->add({text, size}); }};
     md_parse(prepared_.text.data(), static_cast<MD_SIZE>(prepared_.text.size()), &parser, this);
-    if (cells_ > most_cells)
-      throw InputError(here_, fmt::format("a table may have at most {} cells", most_cells));
+    expect_few_cells(cells_, here_);
     return std::move(exhibits_);
   }
 

@@ -14,10 +14,8 @@ namespace {
 // The same states head the rows and the columns, and the cells do not name them, as a grid's would.
 bool is_matrix(const SourceTable& table) {
   std::unordered_set<std::string> states;
-  for (const TableRow& row : table.rows) states.insert(name_key(state_heading(row[0].text).name));
-  const auto is_state = [&](const Phrase& cell) {
-    return states.contains(name_key(state_heading(cell.text).name));
-  };
+  for (const TableRow& row : table.rows) states.insert(state_key(row[0].text));
+  const auto is_state = [&](const Phrase& cell) { return states.contains(state_key(cell.text)); };
   const auto shared =
       static_cast<std::size_t>(std::count_if(table.header.begin() + 1, table.header.end(), is_state));
   const std::vector<std::string> corner = heading_words(table.header[0].text);
@@ -32,7 +30,7 @@ bool is_matrix(const SourceTable& table) {
     for (const Phrase& cell : row | std::views::drop(1)) {
       if (is_blank(cell.text)) continue;
       const bool names_state = is_state({cell.text.substr(0, cell.text.find('/')), {}});
-      ++(names_state || is_one_of(cell.text, {"skip", "refuse", "?"}) ? naming : marks);
+      ++(names_state || parse_effect(cell.text) ? naming : marks);
     }
   }
   return announced || marks > naming;

@@ -28,9 +28,7 @@ void square(std::vector<TableRow>& rows) {
       used[column] = used[column] || has_text(row[column]);
   }
   const auto width = static_cast<std::size_t>(std::ranges::count(used, true));
-  if (width * rows.size() > most_cells) {
-    throw InputError(rows[0][0].location, fmt::format("a table may have at most {} cells", most_cells));
-  }
+  expect_few_cells(width * rows.size(), rows[0][0].location);
   for (TableRow& row : rows) {
     const Phrase blank{"", row.back().location};
     TableRow kept;
@@ -77,6 +75,11 @@ SourceTable transposed(const SourceTable& table) {
     for (const TableRow& row : table.rows) rows[column].push_back(row[column]);
   }
   return {rows.front(), {rows.begin() + 1, rows.end()}};
+}
+
+void expect_few_cells(std::size_t cells, const Location& location) {
+  if (cells > most_cells)
+    throw InputError(location, fmt::format("a table may have at most {} cells", most_cells));
 }
 
 void expect_headings(const SourceTable& table) {

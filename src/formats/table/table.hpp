@@ -44,6 +44,8 @@ std::optional<Chart> read_grid(const SourceTable& table, bool stands_alone, Diag
 
 SourceTable transposed(const SourceTable& table);
 
+// Throws InputError past the limit.
+void expect_few_cells(std::size_t cells, const Location& location);
 // Throws InputError for a column that has no heading, or the heading of an earlier one.
 void expect_headings(const SourceTable& table);
 

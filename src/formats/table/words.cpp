@@ -65,6 +65,10 @@ StateMention state_heading(std::string_view cell) {
   return mention;
 }
 
+std::string state_key(std::string_view cell) {
+  return name_key(state_heading(cell).name);
+}
+
 StateMention state_mention(std::string_view cell, const Sketch& sketch) {
   static const RE2 remarked(R"((.+?)(?: ?\((.*)\)| [-–—] (.*)|[*†‡]+))");
   StateMention mention = state_heading(cell);
@@ -89,9 +93,7 @@ PlaceId add_target_state(const std::string& name, const Location& location, Sket
   // Each suggestion compares with every name, so a table that is all mistakes would take quadratic time.
   constexpr std::size_t most_remarks = 50;
   if (!sketch.find_state(name) && diagnostics.all().size() < most_remarks) {
-    std::vector<std::string> known;
-    for (const Place& place : sketch.chart.places | std::views::drop(1)) known.push_back(place.name);
-    const auto near = nearest(name, known);
+    const auto near = nearest(name, sketch.chart.state_names());
     diagnostics.add({near ? Severity::warning : Severity::note, location,
                      fmt::format("'{}' has no row, so it is a state with no way out", name),
                      near ? fmt::format("did you mean '{}'?", *near) : ""});

@@ -33,6 +33,8 @@ struct StateMention {
 };
 // Drops only marks such as "(final)", since other brackets may be part of a name.
 StateMention state_heading(std::string_view cell);
+// The name_key() of the state in a heading.
+std::string state_key(std::string_view cell);
 // Drops any remark from the name of a state that `sketch` has.
 StateMention state_mention(std::string_view cell, const Sketch& sketch);
 

@@ -72,12 +72,10 @@ TextRows list_of(const Chart& chart) {
   for (const PlaceId start : all.starts) {
     rows.push_back({"[*]", "", chart.places[start].name, "", first_values_text(chart), "", ""});
   }
-  Indexed<EventId, bool> used(chart.events.size(), false);
   for (const PlaceId id : all.states) {
     const Place& place = chart.places[id];
     if (place.cells.empty()) rows.push_back({place.name, "", "-", "", "", "", ""});
     for (const ChartCell& cell : place.cells) {
-      if (cell.trigger.kind == Trigger::Kind::event) used[cell.trigger.event] = true;
       for (const Alternative& alternative : cell.alternatives) {
         rows.push_back({place.name, chart.spelling(cell.trigger), next_text(chart, alternative),
                         guard_text(alternative), actions_text(alternative),
@@ -85,6 +83,7 @@ TextRows list_of(const Chart& chart) {
       }
     }
   }
+  const Indexed<EventId, bool> used = chart.events_in_cells();
   for (const EventId event : chart.events.ids()) {
     if (!used[event]) rows.push_back({"*", chart.events[event].name, "-", "", "", "", "valid nowhere"});
   }

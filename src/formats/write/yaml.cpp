@@ -65,12 +65,7 @@ class YamlChartWriter {
 
   // Only those that their cells alone would not declare.
   Value::Object events() const {
-    Indexed<EventId, bool> used(chart_.events.size(), false);
-    for (const Place& place : chart_.places) {
-      for (const ChartCell& cell : place.cells) {
-        if (cell.trigger.kind == Trigger::Kind::event) used[cell.trigger.event] = true;
-      }
-    }
+    const Indexed<EventId, bool> used = chart_.events_in_cells();
     Value::Object members;
     for (const EventId id : chart_.events.ids()) {
       const ChartEvent& event = chart_.events[id];
@@ -137,7 +132,7 @@ class YamlChartWriter {
       const std::string only = members.size() == 1 ? members[0].first : "";
       if (is_one_of(only, {"refuse", "skip", "unclear"})) {
         values.emplace_back(only == "unclear" ? "?" : only);
-      } else if (only == "to" && !is_one_of(*members[0].second.if_text(), {"refuse", "skip", "?"})) {
+      } else if (only == "to" && !parse_effect(*members[0].second.if_text())) {
         values.push_back(members[0].second);
       } else {
         values.emplace_back(std::move(members));

@@ -32,17 +32,8 @@ class CellReader {
 
  private:
   Alternative short_form(const YamlNode& node) {
-    Alternative alternative{.location = node.location};
-    if (node.text == "refuse") {
-      alternative.effect = Effect::refuse;
-    } else if (node.text == "skip") {
-      alternative.effect = Effect::skip;
-    } else if (node.text == "?") {
-      alternative.effect = Effect::unclear;
-    } else {
-      alternative.to = target(node);
-    }
-    return alternative;
+    if (const auto named = parse_effect(node.text)) return {.effect = *named, .location = node.location};
+    return {.to = target(node), .location = node.location};
   }
 
   Alternative long_form(const YamlNode& node, bool nested) {

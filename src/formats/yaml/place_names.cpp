@@ -57,10 +57,4 @@ std::vector<PlaceId> PlaceNames::find(const std::string& name, PlaceId from) con
   return nearest;
 }
 
-std::vector<std::string> PlaceNames::all() const {
-  std::vector<std::string> names;
-  for (const Place& place : chart_.places | std::views::drop(1)) names.push_back(place.name);
-  return names;
-}
-
 }  // namespace misstep

@@ -16,7 +16,7 @@ class PlaceNames {
   // The places that `name`, or a path such as "outer.inner", may mean in a cell of `from`: the nearest ones.
   std::vector<PlaceId> find(const std::string& name, PlaceId from) const;
   // Every state's name, for suggestions.
-  std::vector<std::string> all() const;
+  std::vector<std::string> all() const { return chart_.state_names(); }
 
  private:
   std::size_t nearness(PlaceId from, PlaceId to) const;
