@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include "locator.hpp"
 #include "misstep/core/text.hpp"
 #include "sketch/prose.hpp"
 #include "table/table.hpp"

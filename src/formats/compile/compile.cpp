@@ -11,7 +11,7 @@
 namespace misstep {
 namespace {
 
-// Walks the situations of a chart, and gives each one a row of the flat table.
+// Walks the standings of a chart, and gives each one a row of the flat table.
 class Flattener {
  public:
   Flattener(const Chart& chart, Diagnostics& diagnostics)
@@ -29,7 +29,7 @@ class Flattener {
               .variables = chart_.variables,
               .entities = chart_.entities};
     // Rows keep their written order where they can. Otherwise they come as they are reached, since a leaf
-    // with the other regions at their starts may be a situation that never arises.
+    // with the other regions at their starts may be a standing that never arises.
     if (hierarchy_.is_plain()) add_unvisited_leaves(false);
     for (const PlaceId start : chart_.places[root_place].regions[0].starts) {
       for (const StateId state : states_at(start)) model_.starts.push_back(state);
@@ -46,13 +46,13 @@ class Flattener {
     const ChartCell* cell = nullptr;
   };
   struct Row {
-    const Standing* situation = nullptr;
+    const Standing* standing = nullptr;
     std::vector<Running> timers;
   };
 
   std::vector<StateId> states_at(PlaceId place) {
     std::vector<StateId> states;
-    for (const Move& move : hierarchy_.go({.situation = {.active = {root_place}}}, place)) {
+    for (const Move& move : hierarchy_.go({.standing = {.active = {root_place}}}, place)) {
       states.push_back(state_after(move));
     }
     return states;
@@ -68,11 +68,11 @@ class Flattener {
 
   StateId state_after(const Move& move) {
     for (const PlaceId place : move.entered) visited_[place] = true;
-    const auto [found, is_new] = ids_.try_emplace(move.situation, static_cast<StateId>(model_.states.size()));
+    const auto [found, is_new] = ids_.try_emplace(move.standing, static_cast<StateId>(model_.states.size()));
     if (!is_new) return found->second;
     expect_room();
-    model_.states.add(namer_.state_for(move.situation));
-    rows_.add({&found->first, timers_of(move.situation)});
+    model_.states.add(namer_.state_for(move.standing));
+    rows_.add({&found->first, timers_of(move.standing)});
     return found->second;
   }
 
@@ -91,12 +91,12 @@ class Flattener {
   }
 
   // A timer of the state "*" belongs to each outermost state that has none of that name.
-  std::vector<Running> timers_of(const Standing& situation) {
-    const std::vector<PlaceId> places = hierarchy_.innermost_first(situation);
+  std::vector<Running> timers_of(const Standing& standing) {
+    const std::vector<PlaceId> places = hierarchy_.innermost_first(standing);
     std::vector<Running> running;
     for (const PlaceId place : places) {
       for (const ChartCell& cell : chart_.places[place].cells) {
-        const bool done = cell.trigger.kind == Trigger::Kind::done && hierarchy_.is_done(situation, place);
+        const bool done = cell.trigger.kind == Trigger::Kind::done && hierarchy_.is_done(standing, place);
         if ((cell.trigger.kind != Trigger::Kind::timer && !done) || cell.alternatives.empty()) continue;
         const auto same_name = [&](const Running& other) { return other.cell->trigger == cell.trigger; };
         if (place == root_place && std::ranges::any_of(running, same_name)) continue;
@@ -117,7 +117,7 @@ class Flattener {
   void fill_row(StateId state) {
     Indexed<EventId, std::vector<Handler>> handlers(model_.events.size());
     std::vector<Handler> for_the_rest;
-    for (const PlaceId place : hierarchy_.innermost_first(*rows_[state].situation)) {
+    for (const PlaceId place : hierarchy_.innermost_first(*rows_[state].standing)) {
       for (const ChartCell& cell : chart_.places[place].cells) {
         if (cell.trigger.kind == Trigger::Kind::event) inherit(handlers[cell.trigger.event], place, cell);
         if (cell.trigger.kind == Trigger::Kind::other_events) inherit(for_the_rest, place, cell);
@@ -157,7 +157,7 @@ class Flattener {
   std::vector<Transition> transitions(StateId from, std::span<const Handler> handlers,
                                       std::optional<EventId> event) {
     std::vector<Transition> all;
-    for (Way& way : ways_.from(*rows_[from].situation, handlers, event)) {
+    for (Way& way : ways_.from(*rows_[from].standing, handlers, event)) {
       Transition& transition = way.transition;
       transition.from = from;
       transition.to = state_after(way.move);

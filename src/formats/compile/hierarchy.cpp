@@ -65,41 +65,41 @@ std::optional<PlaceId> Hierarchy::toward(PlaceId composite, PlaceId target) cons
 
 std::vector<Move> Hierarchy::go(Move move, PlaceId target, std::optional<History> history) const {
   const Goal goal{target, history};
-  if (move.situation.is_active(target)) {
+  if (move.standing.is_active(target)) {
     leave_regions(move, target);
     return enter_regions(std::move(move), target, goal, false);
   }
   PlaceId outermost = target;
-  while (!move.situation.is_active(chart_.places[outermost].parent))
+  while (!move.standing.is_active(chart_.places[outermost].parent))
     outermost = chart_.places[outermost].parent;
   const Place& place = chart_.places[outermost];
-  if (const auto left = member_of(move.situation.active, place.parent, place.region)) leave(move, *left);
+  if (const auto left = member_of(move.standing.active, place.parent, place.region)) leave(move, *left);
   return enter(std::move(move), outermost, goal, false);
 }
 
 void Hierarchy::leave(Move& move, PlaceId place) const {
   leave_regions(move, place);
-  std::erase(move.situation.active, place);
+  std::erase(move.standing.active, place);
 }
 
 void Hierarchy::leave_regions(Move& move, PlaceId composite) const {
   const std::vector<Region>& regions = chart_.places[composite].regions;
   // A composite that has run to its end has nothing to resume.
   const bool resumable = memory_[composite] != History::none &&
-                         (chart_.done_cell(composite) == nullptr || !is_done(move.situation, composite));
+                         (chart_.done_cell(composite) == nullptr || !is_done(move.standing, composite));
   for (std::size_t region = 0; region < regions.size(); ++region) {
-    const auto left = member_of(move.situation.active, composite, region);
+    const auto left = member_of(move.standing.active, composite, region);
     if (!left) continue;
     leave(move, *left);
     // Remembering the start would only split one state of the flat model into two that behave alike.
     if (resumable && regions[region].starts != std::vector{*left})
-      insert_sorted(move.situation.remembered, *left);
+      insert_sorted(move.standing.remembered, *left);
   }
 }
 
 std::vector<Move> Hierarchy::enter(Move move, PlaceId place, const Goal& goal, bool resuming) const {
-  insert_sorted(move.situation.active, place);
-  if (move.situation.active.size() > most_active_states + 1) {
+  insert_sorted(move.standing.active, place);
+  if (move.standing.active.size() > most_active_states + 1) {
     throw InputError(chart_.places[place].location,
                      fmt::format("at most {} states may be active at once", most_active_states),
                      "test independent regions as separate models");
@@ -120,8 +120,8 @@ std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const G
   for (std::size_t region = 0; region < place.regions.size(); ++region) {
     std::vector<Move> further;
     for (Move& partial : moves) {
-      const auto remembered = member_of(partial.situation.remembered, composite, region);
-      if (remembered) std::erase(partial.situation.remembered, *remembered);
+      const auto remembered = member_of(partial.standing.remembered, composite, region);
+      if (remembered) std::erase(partial.standing.remembered, *remembered);
       const bool aimed = aimed_at && chart_.places[*aimed_at].region == region;
       std::vector<PlaceId> choices = place.regions[region].starts;
       if (remembered && history != History::none) choices = {*remembered};
@@ -140,21 +140,21 @@ std::vector<Move> Hierarchy::enter_regions(Move move, PlaceId composite, const G
   return moves;
 }
 
-void Hierarchy::collect(const Standing& situation, PlaceId place, std::vector<PlaceId>& order) const {
+void Hierarchy::collect(const Standing& standing, PlaceId place, std::vector<PlaceId>& order) const {
   for (std::size_t region = 0; region < chart_.places[place].regions.size(); ++region) {
-    if (const auto inner = member_of(situation.active, place, region)) collect(situation, *inner, order);
+    if (const auto inner = member_of(standing.active, place, region)) collect(standing, *inner, order);
   }
   order.push_back(place);
 }
 
-std::vector<PlaceId> Hierarchy::innermost_first(const Standing& situation) const {
+std::vector<PlaceId> Hierarchy::innermost_first(const Standing& standing) const {
   std::vector<PlaceId> order;
-  collect(situation, root_place, order);
+  collect(standing, root_place, order);
   return order;
 }
 
-bool Hierarchy::is_done(const Standing& situation, PlaceId composite) const {
-  return std::ranges::none_of(situation.active, [&](PlaceId place) {
+bool Hierarchy::is_done(const Standing& standing, PlaceId composite) const {
+  return std::ranges::none_of(standing.active, [&](PlaceId place) {
     return place != composite && chart_.is_within(place, composite) && chart_.has_way_out(place);
   });
 }

@@ -8,7 +8,7 @@
 
 namespace misstep {
 
-// Where an entity is in a chart. Each situation becomes one state of the flat model.
+// Where an entity is in a chart. Each standing becomes one state of the flat model.
 struct Standing {
   std::vector<PlaceId> active;      // sorted, so the root comes first
   std::vector<PlaceId> remembered;  // sorted: where history would resume
@@ -18,7 +18,7 @@ struct Standing {
 };
 
 struct Move {
-  Standing situation;
+  Standing standing;
   std::vector<PlaceId> entered;
 };
 
@@ -27,17 +27,17 @@ class Hierarchy {
  public:
   explicit Hierarchy(const Chart& chart);
 
-  // Whether each leaf is exactly one situation.
+  // Whether each leaf is exactly one standing.
   bool is_plain() const { return plain_; }
 
   // Every way of going on from `move` to `target`: more than one where a region has several starts.
   std::vector<Move> go(Move move, PlaceId target, std::optional<History> history = {}) const;
 
   // The active places, each after those inside it, and regions in their written order.
-  std::vector<PlaceId> innermost_first(const Standing& situation) const;
+  std::vector<PlaceId> innermost_first(const Standing& standing) const;
 
   // Whether every region of an active composite is in a state with no way out.
-  bool is_done(const Standing& situation, PlaceId composite) const;
+  bool is_done(const Standing& standing, PlaceId composite) const;
 
  private:
   struct Goal {
@@ -54,7 +54,7 @@ class Hierarchy {
   std::vector<Move> enter(Move move, PlaceId place, const Goal& goal, bool resuming) const;
   std::vector<Move> enter_regions(Move move, PlaceId composite, const Goal& goal, bool resuming) const;
   std::optional<PlaceId> toward(PlaceId composite, PlaceId target) const;
-  void collect(const Standing& situation, PlaceId place, std::vector<PlaceId>& order) const;
+  void collect(const Standing& standing, PlaceId place, std::vector<PlaceId>& order) const;
 
   const Chart& chart_;
   Indexed<PlaceId, History> memory_;  // how much of each composite some way of entering it asks for

@@ -18,10 +18,10 @@ std::string StateNamer::label(PlaceId place) const {
   return written_.at(name) > 1 ? chart_.path(place) : name;
 }
 
-State StateNamer::state_for(const Standing& situation) {
+State StateNamer::state_for(const Standing& standing) {
   State state;
   std::vector<std::string> leaves;
-  for (const PlaceId id : hierarchy_.innermost_first(situation)) {
+  for (const PlaceId id : hierarchy_.innermost_first(standing)) {
     if (id == root_place) continue;
     const Place& place = chart_.places[id];
     if (leaves.empty()) state.location = place.location;
@@ -31,8 +31,8 @@ State StateNamer::state_for(const Standing& situation) {
     if (place.parent != root_place) state.aliases.push_back(chart_.path(id));
   }
   std::vector<std::string> remembered;
-  remembered.reserve(situation.remembered.size());
-  for (const PlaceId place : situation.remembered) remembered.push_back(label(place));
+  remembered.reserve(standing.remembered.size());
+  for (const PlaceId place : standing.remembered) remembered.push_back(label(place));
   std::string name = joined(leaves, " + ");
   if (!remembered.empty()) name += fmt::format(" (from {})", joined(remembered, ", "));
 

@@ -13,7 +13,7 @@ class StateNamer {
   StateNamer(const Chart& chart, const Hierarchy& hierarchy);
 
   // A state with a name that no earlier one has, its aliases and its location.
-  State state_for(const Standing& situation);
+  State state_for(const Standing& standing);
 
  private:
   std::string label(PlaceId place) const;

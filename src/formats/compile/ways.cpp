@@ -56,10 +56,10 @@ void expect_few(const std::vector<Way>& ways) {
 
 }  // namespace
 
-std::vector<Way> Ways::from(const Standing& situation, std::span<const Handler> handlers,
+std::vector<Way> Ways::from(const Standing& standing, std::span<const Handler> handlers,
                             std::optional<EventId> event) {
   std::vector<Way> ways(1);
-  ways[0].move.situation = situation;
+  ways[0].move.standing = standing;
   for (const Handler& handler : handlers) {
     const std::vector<Transition> rules = rules_.of(*handler.alternatives, event);
     std::vector<Way> further;
@@ -87,7 +87,7 @@ void Ways::branch(const Way& way, const Handler& handler, const std::vector<Tran
     if (!alternative.then.empty()) next.then = {alternative.to.value_or(handler.owner), &alternative.then};
     if (!alternative.interrupted.empty()) next.interrupted = {handler.owner, &alternative.interrupted};
     // An earlier region may have left the state that holds them both.
-    if (!alternative.to || !way.move.situation.is_active(handler.owner)) {
+    if (!alternative.to || !way.move.standing.is_active(handler.owner)) {
       ways.push_back(std::move(next));
       continue;
     }
@@ -104,9 +104,9 @@ void Ways::branch(const Way& way, const Handler& handler, const std::vector<Tran
 void Ways::complete(Way way, std::vector<PlaceId> completed, std::vector<Way>& ways) {
   const bool arrives = !way.move.entered.empty() && way.then.alternatives == nullptr;
   for (const PlaceId place :
-       arrives ? hierarchy_.innermost_first(way.move.situation) : std::vector<PlaceId>{}) {
+       arrives ? hierarchy_.innermost_first(way.move.standing) : std::vector<PlaceId>{}) {
     const ChartCell* cell = chart_.done_cell(place);
-    if (cell == nullptr || cell->alternatives.empty() || !hierarchy_.is_done(way.move.situation, place))
+    if (cell == nullptr || cell->alternatives.empty() || !hierarchy_.is_done(way.move.standing, place))
       continue;
     if (!std::ranges::all_of(cell->alternatives, is_unconditional)) break;
     if (std::ranges::count(completed, place) > 0 || completed.size() > most_nesting) break;

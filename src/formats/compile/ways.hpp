@@ -8,7 +8,7 @@
 
 namespace misstep {
 
-// Alternatives that apply in a situation, and the active place that has them.
+// Alternatives that apply in a standing, and the active place that has them.
 struct Handler {
   PlaceId owner{};
   const std::vector<Alternative>* alternatives = nullptr;
@@ -31,7 +31,7 @@ class Ways {
       : chart_(chart), hierarchy_(hierarchy), rules_(rules) {}
 
   // `handlers` lie in parallel regions, where there are several.
-  std::vector<Way> from(const Standing& situation, std::span<const Handler> handlers,
+  std::vector<Way> from(const Standing& standing, std::span<const Handler> handlers,
                         std::optional<EventId> event);
 
  private:

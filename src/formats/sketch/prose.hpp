@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "misstep/formats/chart.hpp"
-
 // The free text of tables and diagrams.
 namespace misstep {
 
@@ -32,20 +30,5 @@ struct Label {
   std::string action;
 };
 Label parse_label(std::string_view text);
-
-// The places of offsets into a text, asked for in rising order.
-class Locator {
- public:
-  Locator(Source source, std::string_view text) : text_(text), location_{std::move(source), 1, 1} {}
-
-  const Location& at(std::size_t offset);
-
- private:
-  std::string_view text_;
-  std::size_t offset_ = 0;
-  Location location_;
-};
-
-std::vector<Phrase> lines_of(const Source& source);
 
 }  // namespace misstep

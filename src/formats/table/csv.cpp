@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-#include "../sketch/prose.hpp"
+#include "../locator.hpp"
 #include "misstep/core/text.hpp"
 #include "table.hpp"
 

@@ -4,6 +4,7 @@
 #include <md4c.h>
 #include <re2/re2.h>
 
+#include "../locator.hpp"
 #include "../sketch/prose.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/formats/limits.hpp"

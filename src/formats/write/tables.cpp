@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "labels.hpp"
 #include "misstep/core/text.hpp"
 #include "writers.hpp"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "../diagram/diagram.hpp"
 #include "misstep/formats/chart.hpp"
@@ -19,14 +18,5 @@ std::string diagram_text(const Chart& chart, Dialect dialect);
 std::string dot_text(const Chart& chart);
 TextRows grid_of(const Chart& chart);
 TextRows list_of(const Chart& chart);
-
-// "amount > 0", "else", or nothing.
-std::string guard_text(const Alternative& alternative);
-std::string actions_text(const Alternative& alternative);
-std::vector<std::string> output_texts(const Alternative& alternative);
-// "failures = 0, locked = false"
-std::string first_values_text(const Chart& chart);
-// "pay [amount > 0] / paid += amount", with any guard or action in words that the note holds.
-std::string arrow_label(const std::string& event, const Alternative& alternative);
 
 }  // namespace misstep

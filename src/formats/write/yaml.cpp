@@ -6,6 +6,7 @@
 
 #include "../sketch/prose.hpp"
 #include "../yaml/place_names.hpp"
+#include "labels.hpp"
 #include "writers.hpp"
 
 namespace misstep {
