@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "misstep/core/text.hpp"
+#include "misstep/learn/differences.hpp"
 #include "misstep/learn/draft.hpp"
 #include "misstep/learn/live_teacher.hpp"
 #include "target.hpp"

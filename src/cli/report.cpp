@@ -58,8 +58,7 @@ ExitCode rewrite_reports(const ReportOptions& options) {
 
   const TerminalStyle style = style_of(STDOUT_FILENO);
   for (const Finding& finding : result.findings) {
-    fmt::print("{}", finding_text(finding, finding_path(folder, finding), style,
-                                  result.target_given ? result.target : ""));
+    fmt::print("{}", finding_text(finding, finding_path(folder, finding), style, replay_target(result)));
   }
   fmt::print("{}", summary_text(result, folder, style));
   return static_cast<ExitCode>(conclusion_of(result));

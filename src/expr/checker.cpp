@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "functions.hpp"
-#include "lexer.hpp"
 #include "misstep/core/text.hpp"
-#include "parser.hpp"
+#include "stages.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 namespace {

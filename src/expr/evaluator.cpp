@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "functions.hpp"
-#include "lexer.hpp"
-#include "parser.hpp"
+#include "stages.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 namespace {

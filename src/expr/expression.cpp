@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "lexer.hpp"
-#include "parser.hpp"
+#include "stages.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 

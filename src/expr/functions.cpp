@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include "lexer.hpp"
 #include "misstep/core/text.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "misstep/expr/expression.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 namespace {

@@ -1,5 +1,3 @@
-#include "parser.hpp"
-
 #include <algorithm>
 #include <array>
 
@@ -7,6 +5,8 @@
 
 #include "lexer.hpp"
 #include "misstep/core/text.hpp"
+#include "stages.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 namespace {

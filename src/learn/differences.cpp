@@ -1,3 +1,5 @@
+#include "misstep/learn/differences.hpp"
+
 #include <algorithm>
 #include <array>
 #include <deque>

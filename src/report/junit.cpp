@@ -6,7 +6,6 @@
 
 #include "markup.hpp"
 #include "misstep/report/terminal.hpp"
-#include "report_json.hpp"
 #include "wording.hpp"
 
 namespace misstep {

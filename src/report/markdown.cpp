@@ -6,8 +6,6 @@
 
 #include "misstep/core/text.hpp"
 #include "misstep/report/terminal.hpp"
-#include "report_json.hpp"
-#include "table_view.hpp"
 #include "wording.hpp"
 
 // Text from a model or a target is always set as code, where it can be no link, image, mention or tag.

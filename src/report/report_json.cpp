@@ -132,10 +132,6 @@ void expect_consistent(const Result& result) {
 
 }  // namespace
 
-std::string finding_file_name(const Finding& finding) {
-  return "findings/" + finding.id + ".yaml";
-}
-
 std::string report_json(const Result& result, const std::string& path) {
   FieldWriter writer;
   writer("version", format_version);

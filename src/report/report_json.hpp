@@ -14,7 +14,4 @@ std::string report_json(const Result& result, const std::string& path);
 // Throws InputError.
 Result parse_report_json(const Source& file);
 
-// Where a finding is, from its run's folder: "findings/ID.yaml".
-std::string finding_file_name(const Finding& finding);
-
 }  // namespace misstep

@@ -77,8 +77,4 @@ TableView view_of(const Table& table, std::size_t most_states, std::size_t most_
   return view;
 }
 
-std::size_t covered_count(const CoverageSet& set) {
-  return static_cast<std::size_t>(std::count(set.covered.begin(), set.covered.end(), true));
-}
-
 }  // namespace misstep

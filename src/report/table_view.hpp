@@ -41,6 +41,4 @@ struct TableView {
 
 TableView view_of(const Table& table, std::size_t most_states, std::size_t most_events);
 
-std::size_t covered_count(const CoverageSet& set);
-
 }  // namespace misstep

@@ -60,10 +60,6 @@ std::string shell_word(std::string_view text) {
   return quoted + "'";
 }
 
-std::size_t known_count(const Result& result) {
-  return static_cast<std::size_t>(std::ranges::count(result.findings, true, &Finding::known));
-}
-
 void add_outages(const std::vector<Outage>& outages, std::vector<std::string>& lines) {
   constexpr std::size_t most_listed = 5;
   for (const Outage& outage : std::span(outages).first(std::min(outages.size(), most_listed))) {
@@ -75,11 +71,6 @@ void add_outages(const std::vector<Outage>& outages, std::vector<std::string>& l
 }
 
 }  // namespace
-
-Conclusion conclusion_of(const Result& result) {
-  if (result.findings.size() > known_count(result)) return Conclusion::findings;
-  return result.trouble.empty() ? Conclusion::nothing_found : Conclusion::too_little_judged;
-}
 
 std::string one_line(std::string_view text) {
   std::string line;
@@ -156,12 +147,8 @@ std::string replay_command(const std::string& file, const std::string& target) {
          (target.empty() ? "" : " --target " + shell_word(target));
 }
 
-std::string replay_target(const Result& result) {
-  return result.target_given ? result.target : "";
-}
-
 std::string verdict(const Result& result) {
-  const std::size_t known = known_count(result);
+  const auto known = static_cast<std::size_t>(std::ranges::count(result.findings, true, &Finding::known));
   const std::string besides = known == 0 ? "" : fmt::format(", besides {} known", known);
   switch (conclusion_of(result)) {
     case Conclusion::findings:

@@ -16,7 +16,7 @@ std::string how_often(std::uint64_t times);                        // "once", "1
 std::string roughly(Duration duration);                            // "0.41ms", "1.2s", "7h59m"
 std::string percentage(std::size_t part, std::size_t whole);       // "100%" only where nothing is missing
 
-// "'cancel' was accepted in 'delivered', where it is invalid"
+// "'cancel' was accepted in 'delivered', where the model refuses it"
 std::string headline(const Finding& finding);
 std::string reproduction_record(const Finding& finding);  // "reproduced in 2 of 2 runs"; empty before any
 // "reproduced in 2 of 2 runs, shrunk from 17 steps, seen 12 times"
@@ -24,7 +24,6 @@ std::string track_record(const Finding& finding);
 std::string role_of(const ExchangeEvidence& exchange);  // "observe", "call 2: refund"
 std::string place_of(const ModelLine& line);            // "models/order.yaml:8"
 std::string replay_command(const std::string& file, const std::string& target);
-std::string replay_target(const Result& result);
 
 std::string verdict(const Result& result);  // "2 findings", "Nothing found"
 std::string effort(const Result& result);   // "412 requests in 31 sequences, 1.2s, seed 7"

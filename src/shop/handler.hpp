@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -16,6 +17,14 @@ struct Answer {
 inline Answer not_found() {
   return {404, {{"error", "not found"}}};
 }
+
+// What a handler needs of the server while it works on one request.
+struct Exchange {
+  // Runs `next` once the payment provider has answered. Other requests are served meanwhile.
+  std::function<void(std::function<void()> next)> call_provider;
+  std::function<bool()> client_has_left;
+  std::function<void(Answer)> answer;
+};
 
 // Records by id. Past a limit the oldest go, so that a client that never deletes cannot fill the memory.
 template <typename Record>

@@ -1,21 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 
 #include "handler.hpp"
 
 namespace misstep::shop {
-
-// What a handler needs of the server while it works on one request.
-struct Exchange {
-  // Runs `next` once the payment provider has answered. Other requests are served meanwhile.
-  std::function<void(std::function<void()> next)> call_provider;
-  std::function<bool()> client_has_left;
-  std::function<void(Answer)> answer;
-};
 
 class Orders {
  public:

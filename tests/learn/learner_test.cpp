@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "misstep/formats/load.hpp"
+#include "misstep/learn/differences.hpp"
 #include "misstep/learn/draft.hpp"
 #include "simulated_system.hpp"
 

@@ -72,6 +72,9 @@ struct Finding {
   std::string script_name;  // "ID.sh"; empty where there is none
 };
 
+// Where a finding is, from its run's folder: "findings/ID.yaml".
+std::string finding_file_name(const Finding& finding);
+
 // One for each state and event, as a character so that a large table stays small in report.json.
 enum class CellMark : char {
   valid_unreached = 'v',
@@ -105,6 +108,8 @@ struct CoverageSet {
   std::string name;
   std::vector<bool> covered;
 };
+
+std::size_t covered_count(const CoverageSet& set);
 
 // A "?" cell, with what the system did there.
 struct Question {
@@ -172,6 +177,9 @@ struct Result {
   // Sentences for the reader: a wait that did not fit in the run, a known finding that no longer reproduces.
   std::vector<std::string> notes;
 };
+
+// The --target of the run's replay commands; empty where they need none.
+std::string replay_target(const Result& result);
 
 // Each one's number is its exit code.
 enum class Conclusion { nothing_found = 0, findings = 1, too_little_judged = 3 };

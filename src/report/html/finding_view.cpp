@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "../report_json.hpp"
 #include "../step_rows.hpp"
 #include "../timeline.hpp"
 #include "../wording.hpp"

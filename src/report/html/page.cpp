@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "../report_json.hpp"
-#include "../table_view.hpp"
 #include "../wording.hpp"
 #include "diagrams.hpp"
 #include "render.hpp"

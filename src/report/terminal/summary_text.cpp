@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "../table_view.hpp"
 #include "../wording.hpp"
 #include "screen.hpp"
 #include "table_text.hpp"
