@@ -5,6 +5,7 @@
 
 #include "check_live.hpp"
 #include "command.hpp"
+#include "flags.hpp"
 #include "misstep/config/state_names.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/formats/write.hpp"
@@ -123,9 +124,7 @@ Action declare_check(CLI::App& parser) {
   CLI::Option* live =
       parser.add_flag("--live", options->live, "Also send each event once, and show how its reply was read")
           ->excludes(json);
-  parser.add_option("--target", options->target, "Use this target in place of the config's")
-      ->type_name("URL")
-      ->needs(live);
+  add_target_flag(parser, options->target)->needs(live);
   return [=] {
     const ExitCode reviewed = check_file(*options);
     return options->live ? check_live(options->path, options->target) : reviewed;

@@ -28,7 +28,4 @@ Action declare_learn(CLI::App& parser);
 Action declare_completion(CLI::App& parser);
 Action declare_manual(CLI::App& parser);
 
-// Prints warnings and notes to standard error.
-void print_diagnostics(const Diagnostics& diagnostics);
-
 }  // namespace misstep

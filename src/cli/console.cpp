@@ -51,4 +51,8 @@ void print_result(const std::string& text) {
   std::fflush(stdout);
 }
 
+void print_diagnostics(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics.all()) fmt::print(stderr, "{}", to_text(diagnostic));
+}
+
 }  // namespace misstep

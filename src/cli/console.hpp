@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "misstep/core/diagnostic.hpp"
 #include "misstep/report/result.hpp"
 
 // Results go to standard output; progress and logs go to standard error, and share it without garbling.
@@ -15,5 +16,8 @@ void start_logging(const std::filesystem::path& folder = {});
 void show_progress(const Result& result);
 
 void print_result(const std::string& text);
+
+// Prints warnings and notes to standard error.
+void print_diagnostics(const Diagnostics& diagnostics);
 
 }  // namespace misstep

@@ -6,6 +6,7 @@
 #include "fuzzing.hpp"
 #include "misstep/core/files.hpp"
 #include "misstep/shop/shop.hpp"
+#include "output_folder.hpp"
 
 namespace misstep {
 namespace {
@@ -66,8 +67,7 @@ ExitCode run_demo(const DemoFlags& flags) {
                   flags.mended ? Shop::Condition::mended : Shop::Condition::faulty);
   if (flags.serve) return serve_shop(shop);
 
-  const std::filesystem::path folder =
-      flags.out.empty() ? new_run_folder("demo") : std::filesystem::path(flags.out);
+  const std::filesystem::path folder = output_folder(flags.out, "demo");
   for (const Flow& flow : flows) {
     Target target(
         load_config_to_run(write_files_of(flow, folder), fmt::format("http://127.0.0.1:{}", shop.port())));

@@ -9,10 +9,12 @@
 #include <unistd.h>
 
 #include "console.hpp"
+#include "flags.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/plan/plan.hpp"
 #include "misstep/report/run_folder.hpp"
 #include "misstep/report/terminal.hpp"
+#include "output_folder.hpp"
 
 namespace misstep {
 namespace {
@@ -28,8 +30,7 @@ void claim_folder(const std::filesystem::path& folder) {
 void choose_folder(const FuzzingFlags& flags, CampaignOptions& options) {
   if (flags.resume && flags.out.empty())
     throw InputError({}, "--resume needs the folder of the run", "add --out DIR");
-  options.folder = flags.out.empty() ? new_run_folder(std::filesystem::path(flags.config).stem())
-                                     : std::filesystem::path(flags.out);
+  options.folder = output_folder(flags.out, std::filesystem::path(flags.config).stem());
   claim_folder(options.folder);
   if (!std::filesystem::exists(options.folder / "report.json")) return;
   if (!flags.resume) {
@@ -55,11 +56,8 @@ std::optional<Duration> duration_of(const FuzzingFlags& flags) {
 
 void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
   constexpr std::uint64_t largest_exact_in_json = (std::uint64_t{1} << 53U) - 1;
-  const auto between = [](auto least, decltype(least) most) {
-    return CLI::Range(least, most).description("");
-  };
   parser.add_option("config", flags.config, "The config file")->required()->type_name("FILE");
-  parser.add_option("--target", flags.target, "Use this target in place of the config's")->type_name("URL");
+  add_target_flag(parser, flags.target);
   parser.add_option("--seed", flags.seed, "Fix the search's choices")
       ->type_name("N")
       ->check(between(std::uint64_t{0}, largest_exact_in_json));
@@ -80,16 +78,6 @@ void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
       ->allow_extra_args(false);
   parser.add_option("--out", flags.out, "Where results go; by default a new folder under misstep-out/")
       ->type_name("DIR");
-}
-
-std::filesystem::path new_run_folder(const std::string& name) {
-  std::string stamp = timestamp_now();
-  std::erase_if(stamp, [](char letter) { return letter == '-' || letter == ':'; });
-  const std::string stem = fmt::format("misstep-out/{}-{}", slug(name), stamp);
-  std::string folder = stem;
-  for (int number = 2; !std::filesystem::create_directories(folder); ++number)
-    folder = fmt::format("{}-{}", stem, number);
-  return folder;
 }
 
 Result fuzz_and_print(Target& target, CampaignOptions options) {

@@ -31,8 +31,6 @@ struct FuzzingFlags {
 void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags);
 ExitCode fuzz(const FuzzingFlags& flags);
 
-// A folder under misstep-out/ that did not exist before.
-std::filesystem::path new_run_folder(const std::string& name);
 // Prints findings as they are shrunk, and the summary at the end.
 Result fuzz_and_print(Target& target, CampaignOptions options);
 

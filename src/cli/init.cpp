@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "console.hpp"
 #include "misstep/config/starter.hpp"
 #include "misstep/formats/load.hpp"
 

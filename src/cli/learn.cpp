@@ -6,6 +6,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "flags.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/learn/differences.hpp"
 #include "misstep/learn/draft.hpp"
@@ -133,28 +134,27 @@ ExitCode learn_and_print(LearnFlags flags) {
 
 Action declare_learn(CLI::App& parser) {
   const auto flags = std::make_shared<LearnFlags>();
-  const auto positive = [](auto most) { return CLI::Range(decltype(most){1}, most).description(""); };
   parser.add_option("config", flags->config, "A config whose model has at least `events`")
       ->required()
       ->type_name("FILE");
-  parser.add_option("--target", flags->target, "Use this target in place of the config's")->type_name("URL");
+  add_target_flag(parser, flags->target);
   parser.add_option("--for", flags->length, "Stop after this long, with a partial table")
       ->type_name("DURATION");
   parser.add_option("--max-requests", flags->limits.most_requests, "Stop after this many requests")
       ->type_name("N")
-      ->check(positive(INT64_MAX));
+      ->check(between<std::int64_t>(1, INT64_MAX));
   parser.add_option("--max-states", flags->options.most_states, "Stop at this many states; 200 by default")
       ->type_name("N")
-      ->check(positive(5000));
+      ->check(between(1, 5000));
   parser
       .add_option("--effort", flags->options.effort, "Check the table this many times as long; 1 by default")
       ->type_name("FACTOR")
-      ->check(CLI::Range(0.0, 1e6).description(""));
+      ->check(between(0.0, 1e6));
   parser.add_option("--seed", flags->seed, "Fix the choices of the check")->type_name("N");
-  parser.add_option("--jobs", flags->jobs, "Sequences at once")->type_name("N")->check(positive(4096));
+  parser.add_option("--jobs", flags->jobs, "Sequences at once")->type_name("N")->check(between(1, 4096));
   parser.add_option("--rate", flags->rate, "Requests a second; 0 is no limit")
       ->type_name("N")
-      ->check(CLI::Range(0.0, 1e9).description(""));
+      ->check(between(0.0, 1e9));
   return [flags] { return learn_and_print(*flags); };
 }
 

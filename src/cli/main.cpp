@@ -69,10 +69,6 @@ int run_command_line(int count, char** arguments) {
 
 }  // namespace
 
-void print_diagnostics(const Diagnostics& diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics.all()) fmt::print(stderr, "{}", to_text(diagnostic));
-}
-
 }  // namespace misstep
 
 int main(int count, char** arguments) {

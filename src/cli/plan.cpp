@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "console.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/formats/text_table.hpp"
 #include "misstep/model/step_format.hpp"

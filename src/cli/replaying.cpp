@@ -3,16 +3,17 @@
 #include <fmt/core.h>
 
 #include "console.hpp"
+#include "flags.hpp"
 #include "misstep/core/text.hpp"
 
 namespace misstep {
 
 void add_replay_flags(CLI::App& parser, ReplayFlags& flags) {
-  parser.add_option("--target", flags.target, "Use this target in place of the config's")->type_name("URL");
+  add_target_flag(parser, flags.target);
   parser.add_option("--config", flags.config, "Use this config in place of the finding's")->type_name("FILE");
   parser.add_option("--times", flags.times, "Try this often at most")
       ->type_name("N")
-      ->check(CLI::Range(1, 1'000'000).description(""));
+      ->check(between(1, 1'000'000));
 }
 
 std::string config_path_for(const FindingFile& file, const ReplayFlags& flags) {

@@ -9,6 +9,7 @@
 #include "misstep/core/text.hpp"
 #include "misstep/report/run_folder.hpp"
 #include "misstep/report/terminal.hpp"
+#include "output_folder.hpp"
 
 namespace misstep {
 namespace {
@@ -29,13 +30,6 @@ std::vector<Result> read_runs(const std::vector<std::string>& folders) {
   return runs;
 }
 
-std::string unused_merge_folder() {
-  const std::string stem = "misstep-out/merged-" + slug(timestamp_now());
-  std::string folder = stem;
-  for (int number = 2; std::filesystem::exists(folder); ++number) folder = fmt::format("{}-{}", stem, number);
-  return folder;
-}
-
 void save_as_new_run(const std::filesystem::path& folder, const Result& result) {
   if (std::filesystem::exists(folder / "report.json")) {
     throw InputError(Location{make_source(folder, {})}, "this folder already holds a run's results",
@@ -50,7 +44,8 @@ ExitCode rewrite_reports(const ReportOptions& options) {
   const std::vector<Result> runs = read_runs(options.folders);
   const Result result = merged(runs);
   std::string folder = options.out;
-  if (folder.empty()) folder = runs.size() == 1 ? options.folders.front() : unused_merge_folder();
+  if (folder.empty() && runs.size() == 1) folder = options.folders.front();
+  if (folder.empty()) folder = new_output_folder("merged-" + slug(timestamp_now()));
   const bool in_place = runs.size() == 1 && std::filesystem::exists(folder) &&
                         std::filesystem::equivalent(folder, options.folders.front());
   if (!in_place) save_as_new_run(folder, result);

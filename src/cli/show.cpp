@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "console.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/formats/write.hpp"
 #include "model_file.hpp"

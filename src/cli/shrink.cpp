@@ -1,11 +1,12 @@
 #include <unistd.h>
 
 #include "console.hpp"
-#include "fuzzing.hpp"
 #include "misstep/campaign/replay.hpp"
 #include "misstep/report/run_folder.hpp"
 #include "misstep/report/terminal.hpp"
+#include "output_folder.hpp"
 #include "replaying.hpp"
+#include "target.hpp"
 
 namespace misstep {
 namespace {
@@ -26,8 +27,7 @@ ExitCode shrink_file(const ShrinkFlags& flags) {
     return replayed.trouble.empty() ? ExitCode::nothing_found : ExitCode::too_little_judged;
   }
   // The user's own file stays as it is.
-  const std::filesystem::path folder =
-      flags.out.empty() ? new_run_folder("shrunk") : std::filesystem::path(flags.out);
+  const std::filesystem::path folder = output_folder(flags.out, "shrunk");
   write_finding(folder, *replayed.failure, std::filesystem::absolute(config_path).lexically_normal());
   print_result(finding_text(
       *replayed.failure, finding_path(folder, *replayed.failure), style_of(STDOUT_FILENO),

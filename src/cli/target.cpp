@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-#include "command.hpp"
+#include "console.hpp"
 #include "misstep/drivers/drivers.hpp"
 
 namespace misstep {
