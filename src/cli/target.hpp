@@ -8,8 +8,7 @@
 
 namespace misstep {
 
-// Loads a config, and prints its warnings. Throws InputError, also where the model has no states and needs
-// them.
+// Loads a config, and prints its warnings. Throws InputError, also where states are needed and missing.
 Config load_config_to_run(const std::string& path, const std::string& target, bool needs_states = true);
 
 // A config joined to its live system. This is the only place that names concrete drivers.

@@ -5,8 +5,7 @@
 namespace misstep {
 namespace {
 
-// Both runs of a contradiction are replayed this often, so an even chance passes for steady once in a
-// thousand.
+// Of each of the two runs of a contradiction. An even chance then passes for steady once in a thousand.
 constexpr int replays_to_trust = 5;
 
 class Recorder : public Witness {

@@ -102,8 +102,8 @@ class LSharp final : public Method {
     return std::nullopt;
   }
 
-  // Goes to a point. In the basis it tries unknown inputs until one leads on; beyond, it finds out where it
-  // is.
+  // Goes to a point. In the basis it tries unknown inputs until one leads on.
+  // Beyond, it finds out where it is.
   Guide guide_to(PointId point) {
     return
         [this, way = observations_.way_to(point), done = std::size_t{0},

@@ -25,8 +25,8 @@ using Run = std::vector<Observed>;  // one sequence, as it happened
 struct Assumptions {
   bool names_are_states = true;
   std::set<Observed> refusals_with_a_trace;  // any other refusal changes nothing
-  std::set<std::pair<std::string, InputId>>
-      unsteady;  // by the state's name; any other cell always answers alike
+  // By the state's name. Any other cell always answers alike.
+  std::set<std::pair<std::string, InputId>> unsteady;
   std::string start_name;
 };
 

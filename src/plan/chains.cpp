@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <unordered_map>
 
 #include <boost/container_hash/hash.hpp>

@@ -7,8 +7,7 @@
 
 namespace misstep {
 
-// The text of the report.json that will be saved at `path`: all of a result but its findings' evidence and
-// scripts.
+// The text to save at `path`: all of a result but its findings' evidence and scripts.
 std::string report_json(const Result& result, const std::string& path);
 
 // Throws InputError.

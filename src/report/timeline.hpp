@@ -27,8 +27,7 @@ struct Timeline {
   double position(Duration moment) const { return in_seconds(moment) / in_seconds(length); }
 };
 
-// From the last race or interrupt on, or all of a sequence with waits. No lanes where every step is a plain
-// call.
+// From the last race or interrupt on, or all of a sequence with waits. Plain calls alone give no lanes.
 Timeline timeline_of(const Finding& finding, std::size_t most_lanes);
 
 }  // namespace misstep

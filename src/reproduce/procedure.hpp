@@ -9,8 +9,7 @@
 
 namespace misstep {
 
-// The part of a script that is particular to one finding: its steps, the work around them, and their
-// requests.
+// One finding's own part of a script: its steps, the work around them, and their requests.
 std::string procedure_for(const Finding& finding, const Config& config, std::span<const Step> steps);
 
 }  // namespace misstep

@@ -43,8 +43,8 @@ Duration time_waited(const Config& config, std::span<const Step> steps) {
   return sum;
 }
 
-// A timer was late by the run's real time, of which the requests took a part. A script can count only on its
-// waits.
+// A timer was late by the run's real time, of which the requests took a part.
+// A script can count only on its waits.
 Steps steps_for_a_script(const Finding& finding, const Config& config, std::span<const Step> steps) {
   Steps copy(steps.begin(), steps.end());
   const auto last_wait = std::ranges::find(copy.rbegin(), copy.rend(), Step::Kind::wait, &Step::kind);
@@ -187,8 +187,7 @@ void attach_script(Finding& finding, const Config& config, std::span<const Step>
   finding.script = script_for(finding, config, steps_for_a_script(finding, config, steps));
   finding.script_name = finding.id + ".sh";
 } catch (const InputError&) {
-  // An expression of the model fails on a path that the run did not take. The finding stands without a
-  // script.
+  // An expression of the model fails on a path that the run did not take. The finding needs no script.
   finding.script.clear();
   finding.script_name.clear();
 }

@@ -50,8 +50,8 @@ class LiveTeacher final : public Teacher {
   LearningLimits limits_;
   std::uint64_t seed_;
   std::unique_ptr<Challenger> challenger_;
-  std::map<std::uint64_t, int>
-      strikes_;  // by the hash of a word: how often in a row its last input got no verdict
+  // By the hash of a word: how often in a row its last input got no verdict.
+  std::map<std::uint64_t, int> strikes_;
   std::uint64_t sequences_ = 0;
   std::optional<Instant> fruitless_since_;
   bool ever_answered_ = false;

@@ -6,8 +6,7 @@
 
 namespace misstep {
 
-// What brings a finding about, as far as is known: `item`, taken as a step of this kind, after all of
-// `lead_up`.
+// What is known to bring a finding about: `item`, taken as a step of this kind, after all of `lead_up`.
 struct Cause {
   Step::Kind kind = Step::Kind::call;
   ItemId item{};

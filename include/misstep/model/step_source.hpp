@@ -36,8 +36,8 @@ class StepSource {
   virtual std::optional<Step> next(const Situation& situation) = 0;
   // The step was sent, and the system agreed with the model.
   virtual void judged(const Step& /*step*/, const Situation& /*situation*/) {}
-  // The step was not sent: it might have landed on `skip`, or a placeholder had no value. Says whether to go
-  // on.
+  // The step was not sent: it might have landed on `skip`, or a placeholder had no value.
+  // Says whether to go on.
   virtual bool declined(const Step& /*step*/) { return false; }
 };
 

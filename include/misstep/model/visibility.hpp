@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "misstep/model/state_space.hpp"

@@ -25,8 +25,7 @@ struct FindingFile {
 // Throws InputError.
 FindingFile read_finding_file(const std::string& path);
 
-// The finding files that these files and folders stand for, in order. A run's folder stands for its
-// findings/.
+// The finding files that these paths stand for, in order. A run's folder stands for its findings/.
 std::vector<std::string> finding_paths(std::span<const std::string> paths);
 
 // The text of the file that will be saved at `path`.

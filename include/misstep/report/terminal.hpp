@@ -22,8 +22,7 @@ std::string finding_text(const Finding& finding, const std::string& file, const 
 // The same for a failed replay, which says nothing of shrinking.
 std::string replay_text(const Finding& finding, const std::string& file, const TerminalStyle& style);
 
-// The marked state table, the coverage counts, questions, outages, notes, the verdict, and where report.html
-// is.
+// The marked state table, coverage, questions, outages, notes, the verdict, and where report.html is.
 std::string summary_text(const Result& result, const std::string& folder, const TerminalStyle& style);
 
 // One line, without its line feed.

@@ -14,8 +14,7 @@ void append(std::vector<Element>& all, const std::vector<Element>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-// Where regions disagree, one that accepts outweighs one that refuses, and one that cannot judge outweighs
-// both.
+// Where regions disagree, accepting outweighs refusing, and not judging outweighs both.
 int weight(Effect effect) {
   return effect == Effect::refuse ? -1 : static_cast<int>(effect);
 }

@@ -1,7 +1,5 @@
 #include "variables.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 #include <re2/re2.h>
 

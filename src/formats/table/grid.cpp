@@ -126,8 +126,7 @@ class GridReader {
     return {tidied(text)};
   }
 
-  // At the first slash that leaves a known state before it; else at the first with a space beside it, or at
-  // all.
+  // At the first slash that leaves a known state before it; else at the first " / ", or else "/".
   std::pair<std::string, std::string> split_output(const std::string& text) const {
     constexpr int most_tries = 8;
     if (sketch_.find_state(text) || name_key(text) == "n/a") return {text, ""};

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <functional>
 
 #include <md4c.h>

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -6,7 +5,6 @@
 
 #include "../sketch/prose.hpp"
 #include "labels.hpp"
-#include "misstep/core/text.hpp"
 #include "misstep/formats/load.hpp"
 #include "misstep/formats/write.hpp"
 #include "writers.hpp"

@@ -1,7 +1,5 @@
 #include "misstep/core/yaml.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "../sketch/prose.hpp"
