@@ -1,11 +1,10 @@
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "../sketch/prose.hpp"
-#include "misstep/core/text.hpp"
+#include "labels.hpp"
 #include "misstep/formats/load.hpp"
 #include "misstep/formats/write.hpp"
 #include "writers.hpp"
