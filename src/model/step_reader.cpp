@@ -70,8 +70,11 @@ class StepReader {
       if (read.kind == Step::Kind::call)
         diagnostics_.error(delay->location, "'delay' belongs to a race or an interrupt");
     }
-    if (const YamlNode* reset = node.find("reset"))
+    if (const YamlNode* reset = node.find("reset")) {
       read.reset = expect_boolean(*reset, diagnostics_).value_or(false);
+      if (read.reset && read.kind == Step::Kind::call)
+        diagnostics_.error(reset->location, "'reset' belongs to an interrupt", "add 'interrupt: abandoned'");
+    }
     return read;
   }
 

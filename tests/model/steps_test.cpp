@@ -55,6 +55,7 @@ TEST_CASE("a mistake in a step is named, with its place") {
       {"{event: pay, args: {amount: 1}}", "amount"},
       {"{event: pay, entity: 3}", "2"},
       {"{event: pay, delay: 1ms}", "belongs to a race or an interrupt"},
+      {"{event: pay, reset: true}", "belongs to an interrupt"},
       {"{event: pay, interrupt: abandon}", "abandoned"},
       {"{race: [pay]}", "two to four calls"},
       {"{race: [pay, pay, pay, pay, pay]}", "two to four calls"},
