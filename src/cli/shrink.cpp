@@ -16,6 +16,10 @@ struct ShrinkFlags : ReplayFlags {
 };
 
 ExitCode shrink_file(const ShrinkFlags& flags) {
+  if (!flags.out.empty() && std::filesystem::exists(std::filesystem::path(flags.out) / "report.json")) {
+    throw InputError({}, flags.out + " holds the results of a run, whose finding would be overwritten",
+                     "choose another --out");
+  }
   const FindingFile file = read_finding_file(flags.path);
   const std::string config_path = config_path_for(file, flags);
   start_logging();

@@ -69,6 +69,13 @@ class Shrink(ShopTest):
         replayed = self.misstep(*re.search(r"misstep (replay .*)", run.stdout)[1].split(), exits=1)
         self.assertRegex(replayed.stdout, r"4  log out +in locked +← fails")
 
+    def test_the_folder_of_a_run_is_refused(self):
+        self.write_finding("long", self.LONG)
+        self.write("out/report.json", "{}")
+        run = self.misstep("shrink", "suite/long.yaml", "--target", self.shop(), "--out", "out", exits=2)
+        self.assertIn("holds the results of a run", run.stderr)
+        self.assertFalse((self.folder / "out/findings").exists())
+
     def test_a_sequence_that_passes_is_left_alone(self):
         self.write_finding("long", self.LONG)
         self.misstep("shrink", "suite/long.yaml", "--target", self.shop("--mended"), "--out", "out")
