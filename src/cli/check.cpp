@@ -92,9 +92,20 @@ void print_problems(const std::vector<Problem>& problems) {
   if (!problems.empty()) fmt::print("\n");
 }
 
+// A program that asked for JSON gets the errors in it too.
+ModelFile load_to_check(const CheckOptions& options, Diagnostics& diagnostics) try {
+  return load_model_file(options.path, diagnostics);
+} catch (const InputError& error) {
+  Value::List listed;
+  for (const Diagnostic& diagnostic : error.diagnostics())
+    listed.push_back(problem_value({"reading", diagnostic}));
+  if (options.json) fmt::print("{}\n", to_json(Value::Object{{"problems", std::move(listed)}}));
+  throw;
+}
+
 ExitCode check_file(const CheckOptions& options) {
   Diagnostics diagnostics;
-  const ModelFile file = load_model_file(options.path, diagnostics);
+  const ModelFile file = load_to_check(options, diagnostics);
   const Counts counts = counts_of(*file.model);
   const std::vector<Problem> problems = problems_of(file, diagnostics);
   if (options.json) {

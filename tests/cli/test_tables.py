@@ -35,6 +35,13 @@ class Tables(ProductTest):
         alike = [problem["message"] for problem in self.ask("check", "blind.yaml")["problems"] if problem["kind"] == "look-alike"]
         self.assertEqual(alike, ["the config cannot tell these states apart: 'refunded', 'cancelled'"])
 
+    def test_check_gives_errors_as_json_too(self):
+        self.write("bad.yaml", "states:\n  a: {go: nowhere}\n")
+        run = self.misstep("check", "bad.yaml", "--json", exits=2)
+        [problem] = json.loads(run.stdout)["problems"]
+        self.assertEqual((problem["severity"], problem["file"], problem["line"]), ("error", "bad.yaml", 2))
+        self.assertIn(problem["message"], run.stderr)
+
     def test_a_number_picks_a_table(self):
         self.write("two.md", "|from|to|\n|-|-|\n|a|b|\n\n|from|to|\n|-|-|\n|a|b|\n|b|c|\n")
         self.assertEqual(self.ask("check", "two.md#2")["states"], 3)
