@@ -32,6 +32,9 @@ class SchemaTest(unittest.TestCase):
         model = "{states: {a: {inside: [{states: {b: {go: [{if: else, then: b}]}}}], history: true, when done: a}}}"
         self.assertEqual(mistakes("config", f"model: {model}"), [])
 
+    def test_a_form_may_be_all_arguments(self):
+        self.assertEqual(mistakes("config", "events: {pay: {send: POST /pay, form: '{{args}}'}}"), [])
+
     def test_mistakes_are_caught(self):
         for kind, text in [
             ("model", "stats: {}"),
@@ -41,6 +44,8 @@ class SchemaTest(unittest.TestCase):
             ("config", "taget: http://127.0.0.1"),
             ("config", "timeout: 5"),
             ("config", "frame: lines"),
+            ("config", "jobs: 4097"),
+            ("config", "events: {pay: {send: POST /pay, form: a=1}}"),
             ("config", "events: {pay: [{sent: POST /pay}]}"),
             ("config", "model: {states: {a: {go: {too: a}}}}"),
         ]:
