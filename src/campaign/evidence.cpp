@@ -60,6 +60,10 @@ StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Ins
 }
 
 std::vector<ExchangeEvidence> preparation_of(const Executor& executor, const Trace& trace) {
+  // A credential may be echoed before the exchange that names it as one.
+  const auto study = [&](const Exchange& each) { executor.secrets().study(each.request, each.reply); };
+  std::ranges::for_each(trace.preparation, study);
+  for (const StepRecord& record : trace.records) std::ranges::for_each(record.exchanges, study);
   std::vector<ExchangeEvidence> evidence;
   evidence.reserve(trace.preparation.size());
   for (const Exchange& exchange : trace.preparation)
@@ -79,6 +83,7 @@ Finding finding_of(const Executor& executor, const Trace& trace) {
   const Model& model = *executor.config().model;
   const Failure& failure = *trace.failure;
   const Steps steps = trace.steps();
+  std::vector<ExchangeEvidence> preparation = preparation_of(executor, trace);  // first, to learn its secrets
   Finding finding{.kind = failure.signature.kind,
                   .state = model.states[failure.signature.state].name,
                   .event = trigger_name(model, failure.signature),
@@ -89,7 +94,7 @@ Finding finding_of(const Executor& executor, const Trace& trace) {
                   .original_length = steps.size()};
   for (const std::string& reason : failure.reasons)
     finding.reasons.push_back(safe_text(executor.secrets(), reason));
-  finding.preparation = preparation_of(executor, trace);
+  finding.preparation = std::move(preparation);
   for (const StepRecord& record : trace.records)
     finding.evidence.push_back(evidence_of(executor, record, trace.began));
   finding.evidence.back().to.clear();
@@ -108,6 +113,7 @@ Finding finding_of(const Executor& executor, const GaugeLimit& limit, double val
                   .shrunk = true,
                   .reproduced = 1,
                   .tries = 1};
+  finding.model_line.text = executor.secrets().mask(finding.model_line.text);  // a line of the config
   for (const Exchange& exchange : exchanges)
     finding.preparation.push_back(evidence_of(executor, exchange, exchanges.front().reply.sent));
   name_and_date(finding);

@@ -147,13 +147,7 @@ void expect_a_read(ConfigReading& reading, Role role, const char* example) {
 void read_requests(ConfigReading& reading, const Availability& availability) {
   Config& config = reading.config;
   RequestReader requests(reading, availability);
-  const std::initializer_list<std::pair<Role, Requests*>> roles{
-      {Role::login, &config.login},     {Role::connect, &config.connect},
-      {Role::setup, &config.setup},     {Role::create, &config.create},
-      {Role::observe, &config.observe}, {Role::advance, &config.clock.advance},
-      {Role::cleanup, &config.cleanup}, {Role::teardown, &config.teardown},
-      {Role::restart, &config.restart}, {Role::gauges, &config.gauges}};
-  for (const auto& [role, into] : roles) {
+  for (const auto& [role, into] : requests_by_role(config)) {
     if (const YamlNode* node = node_of(reading.top, role)) *into = requests.read(*node, role);
   }
   read_events(reading, requests);
@@ -190,6 +184,7 @@ Config load_config(const std::string& path, const ConfigOverrides& overrides, Di
   if (!diagnostics.has_errors()) check_isolation(reading);
   diagnostics.throw_if_errors();
   warn_of_gaps(reading);
+  hide_written_credentials(reading);
 
   if (config.endpoint.folder.empty())
     config.endpoint.folder = std::filesystem::absolute(folder_of(top.location) / ".");

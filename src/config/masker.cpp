@@ -106,12 +106,14 @@ std::vector<bool> Masker::secret_bytes(std::string_view text) const {
   return secret;
 }
 
-std::string Masker::mask(std::string_view text, std::size_t most_bytes) const {
+std::string Masker::mask(std::string_view text, std::size_t most_bytes, std::span<const Stretch> also) const {
   constexpr std::size_t most_bytes_of_an_escaped_byte = 18;
   const std::size_t shown = std::min(text.size(), most_bytes);
-  if (longest_ == 0) return std::string(text.substr(0, shown));
-  const std::vector<bool> secret =
-      secret_bytes(text.substr(0, shown + longest_ * most_bytes_of_an_escaped_byte));
+  if (longest_ == 0 && also.empty()) return std::string(text.substr(0, shown));
+  std::vector<bool> secret = secret_bytes(text.substr(0, shown + longest_ * most_bytes_of_an_escaped_byte));
+  for (const auto& [begin, end] : also) {
+    for (std::size_t place = begin; place < std::min(end, shown); ++place) secret[place] = true;
+  }
   std::string masked;
   for (std::size_t place = 0; place < shown; ++place) {
     if (!secret[place]) {

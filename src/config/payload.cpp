@@ -74,19 +74,12 @@ void warn_of_open_line(ConfigReading& reading, const YamlNode& node, const Reque
                               "end them with \\r\\n, inside double quotes");
 }
 
-// A field of a body. One that holds a password in a request that logs in is a secret.
-std::optional<Template> read_field(ConfigReading& reading, Role role, std::string_view key,
-                                   const YamlNode& node) {
-  const std::optional<Template> text = reading.text(node);
-  return text && role <= Role::connect && is_named_like_a_secret(key) ? reading.hidden(key, *text) : text;
-}
-
 class JsonFlattener {
  public:
-  JsonFlattener(ConfigReading& reading, Role role) : reading_(reading), role_(role) {}
+  explicit JsonFlattener(ConfigReading& reading) : reading_(reading) {}
 
   JsonTemplate flatten(const YamlNode& node) && {
-    add_node({}, node);
+    add_node(node);
     return std::move(json_);
   }
 
@@ -109,44 +102,43 @@ class JsonFlattener {
     add_literal("\"");
   }
 
-  void add_scalar(std::string_view key, const YamlNode& node) {
+  void add_scalar(const YamlNode& node) {
     if (const Value value = node.value(); value.if_text() == nullptr) return add_literal(to_json(value));
-    const Template text = read_field(reading_, role_, key, node).value_or(Template());
+    const Template text = reading_.text(node).value_or(Template());
     if (const Expression* sole = text.sole_placeholder()) return add_placeholder(*sole, false);
     add_string(text);
   }
 
-  void add_node(std::string_view key, const YamlNode& node) {
-    if (node.is_scalar()) return add_scalar(key, node);
+  void add_node(const YamlNode& node) {
+    if (node.is_scalar()) return add_scalar(node);
     add_literal(node.is_list() ? "[" : "{");
     for (const YamlNode& item : node.items) {
       if (&item != node.items.data()) add_literal(",");
-      add_node(key, item);
+      add_node(item);
     }
     for (const YamlEntry& entry : node.entries) {
       if (&entry != node.entries.data()) add_literal(",");
       add_string(reading_.text({.location = entry.location, .text = entry.key, .quoted = true})
                      .value_or(Template()));
       add_literal(":");
-      add_node(entry.key, entry.node);
+      add_node(entry.node);
     }
     add_literal(node.is_list() ? "]" : "}");
   }
 
   ConfigReading& reading_;
-  Role role_;
   JsonTemplate json_{{{}}};
 };
 
-JsonTemplate read_json(ConfigReading& reading, Role role, const YamlNode& node) {
+JsonTemplate read_json(ConfigReading& reading, const YamlNode& node) {
   if (node.text.starts_with("{\"")) {
     reading.diagnostics.warning(node.location, "this is sent as one JSON string",
                                 "take away the outer quotes to send an object");
   }
-  return JsonFlattener(reading, role).flatten(node);
+  return JsonFlattener(reading).flatten(node);
 }
 
-NamedTemplates read_form(ConfigReading& reading, Role role, const YamlNode& node) {
+NamedTemplates read_form(ConfigReading& reading, const YamlNode& node) {
   NamedTemplates fields;
   if (const auto whole = node.text.starts_with("{{") ? reading.text(node) : std::nullopt;
       whole && whole->sole_placeholder()) {
@@ -156,8 +148,7 @@ NamedTemplates read_form(ConfigReading& reading, Role role, const YamlNode& node
   for (const YamlEntry& entry : node.entries) {
     if (entry.key.empty()) reading.diagnostics.error(entry.location, "a field needs a name");
     for (const YamlNode& value : entry.node.one_or_many()) {
-      if (auto text = read_field(reading, role, entry.key, value))
-        fields.emplace_back(entry.key, std::move(*text));
+      if (auto text = reading.text(value)) fields.emplace_back(entry.key, std::move(*text));
     }
   }
   return fields;
@@ -199,7 +190,8 @@ HeaderEdits read_headers(ConfigReading& reading, const YamlNode& node) {
     if (entry.node.text.find_first_of("\r\n") != std::string::npos) {
       reading.diagnostics.error(entry.node.location, "a header cannot hold a line break");
     }
-    if (value && is_credential_header(reading.config, entry.key)) value = reading.hidden(entry.key, *value);
+    if (value && is_known_credential_header(reading.config, entry.key))
+      value = reading.hidden(entry.key, *value, entry.location);
     headers.emplace_back(entry.key, std::move(value));
   }
   return headers;
@@ -208,8 +200,8 @@ HeaderEdits read_headers(ConfigReading& reading, const YamlNode& node) {
 void read_payload(ConfigReading& reading, const RequestPlace& place, RequestSpec& spec) {
   const YamlNode& node = *place.node;
   if (const YamlNode* command = given(node, "command")) return read_command(reading, *command, spec);
-  if (const YamlNode* json = given(node, "json")) spec.json = read_json(reading, place.role, *json);
-  if (const YamlNode* form = given(node, "form")) spec.form = read_form(reading, place.role, *form);
+  if (const YamlNode* json = given(node, "json")) spec.json = read_json(reading, *json);
+  if (const YamlNode* form = given(node, "form")) spec.form = read_form(reading, *form);
   if (const YamlNode* body = given(node, "body")) spec.body = reading.text(*body);
   if (const YamlNode* hex = given(node, "hex")) spec.hex = read_hex(reading, *hex);
 

@@ -42,6 +42,14 @@ const YamlNode* given(const YamlNode& map, std::string_view key) {
   return node != nullptr && !node->is_null() ? node : nullptr;
 }
 
+std::vector<std::pair<Role, Requests*>> requests_by_role(Config& config) {
+  return {{Role::login, &config.login},     {Role::connect, &config.connect},
+          {Role::setup, &config.setup},     {Role::create, &config.create},
+          {Role::observe, &config.observe}, {Role::advance, &config.clock.advance},
+          {Role::cleanup, &config.cleanup}, {Role::teardown, &config.teardown},
+          {Role::restart, &config.restart}, {Role::gauges, &config.gauges}};
+}
+
 void ConfigReading::read_environment(const Expression& expression) {
   const std::vector<const Term*> terms = expression.terms();
   auto unnamed = std::ranges::count_if(terms, [](const Term* term) { return is_env(*term); });
@@ -111,7 +119,8 @@ std::optional<double> ConfigReading::number(const YamlNode& node, double least) 
   return std::nullopt;
 }
 
-std::string ConfigReading::hide(std::string_view name, const std::string& credential) {
+std::string ConfigReading::hide(std::string_view name, const std::string& credential,
+                                const Location& location, bool masked_everywhere) {
   std::string stem = "SECRET_" + slug(name);
   for (char& letter : stem) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   for (int count = 1;; ++count) {
@@ -119,17 +128,28 @@ std::string ConfigReading::hide(std::string_view name, const std::string& creden
     const auto taken = std::ranges::find(environment, variable, &Value::Object::value_type::first);
     if (taken == environment.end()) {
       environment.emplace_back(variable, credential);
+      config.hidden_credentials.push_back({variable, location, masked_everywhere});
     } else if (taken->second != Value(credential)) {
       continue;
+    }
+    for (HiddenCredential& known : config.hidden_credentials) {
+      if (known.variable == variable && masked_everywhere) known.masked_everywhere = true;
     }
     return "env." + variable;
   }
 }
 
-Template ConfigReading::hidden(std::string_view name, const Template& credential) {
+Template ConfigReading::hidden(std::string_view name, const Template& credential, const Location& location) {
   if (credential.text.empty() || std::ranges::any_of(credential.parts, draws_on_names)) return credential;
   const std::string value = to_text(credential.value(EnvironmentScope(environment)));
-  return *Template::parse("{{" + hide(name, value) + "}}", {}, request_names, diagnostics);
+  return *Template::parse("{{" + hide(name, value, location) + "}}", {}, request_names, diagnostics);
+}
+
+std::optional<std::string> ConfigReading::constant_text(const Expression& placeholder) const {
+  if (draws_on_names({{}, placeholder})) return std::nullopt;
+  const Value value = placeholder.evaluate(EnvironmentScope(environment));
+  return value.if_text() != nullptr || value.if_integer() != nullptr ? std::optional(to_text(value))
+                                                                     : std::nullopt;
 }
 
 }  // namespace misstep

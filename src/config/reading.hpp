@@ -4,6 +4,7 @@
 #include <string>
 
 #include "misstep/config/config.hpp"
+#include "misstep/config/role.hpp"
 #include "misstep/core/yaml.hpp"
 
 namespace misstep {
@@ -31,9 +32,12 @@ struct ConfigReading {
   std::optional<double> number(const YamlNode& node, double least);
 
   // Adds a credential to the environment, and gives the expression that reads it from there.
-  std::string hide(std::string_view name, const std::string& credential);
+  std::string hide(std::string_view name, const std::string& credential, const Location& location,
+                   bool masked_everywhere = true);
   // A template of the same value, which takes it from the environment if it was written out.
-  Template hidden(std::string_view name, const Template& credential);
+  Template hidden(std::string_view name, const Template& credential, const Location& location);
+  // The value of a placeholder that draws on no name.
+  std::optional<std::string> constant_text(const Expression& placeholder) const;
 
  private:
   void read_environment(const Expression& expression);
@@ -42,6 +46,9 @@ struct ConfigReading {
 // The value of a key that is there and not null.
 const YamlNode* given(const YamlNode& map, std::string_view key);
 
+// The config's requests, but for those of events and the greeting.
+std::vector<std::pair<Role, Requests*>> requests_by_role(Config& config);
+
 void read_target(ConfigReading& reading);
 void read_settings(ConfigReading& reading);
 void read_state_names(ConfigReading& reading);
@@ -49,6 +56,7 @@ void read_secrets(ConfigReading& reading);
 std::optional<Frame> read_frame(const YamlNode& node, Diagnostics& diagnostics);
 std::optional<Duration> read_timeout(const YamlNode& node, Diagnostics& diagnostics);
 void check_isolation(ConfigReading& reading);
+void hide_written_credentials(ConfigReading& reading);
 void warn_of_gaps(ConfigReading& reading);
 
 }  // namespace misstep

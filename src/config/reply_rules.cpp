@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "credentials.hpp"
 #include "misstep/core/text.hpp"
 
 namespace misstep {
@@ -30,6 +31,15 @@ std::optional<Read> subject_of(ConfigReading& reading, const YamlEntry& entry, R
     return std::nullopt;
   }
   return read;
+}
+
+// By its own name, or by that of the field that it comes from, unless the config calls it an id.
+bool keeps_a_secret(const Config& config, std::string_view name, const Expression& value) {
+  const Term& root = value.root();
+  const std::string* field = root.kind == Term::Kind::index ? root.operands[1].literal.if_text() : nullptr;
+  const Secrecy source = field != nullptr ? secrecy_of(config, *field) : Secrecy::none;
+  return secrecy_of(config, name) != Secrecy::none || source == Secrecy::declared ||
+         (source != Secrecy::none && !is_descriptive(name));
 }
 
 }  // namespace
@@ -102,10 +112,8 @@ std::vector<Keep> ReplyRules::read_keeps(const YamlNode& node) {
     const std::optional<Expression> value = reading_.expression(entry.node, Type::any);
     if (!value) continue;
     const auto name = std::ranges::find(config.kept_names, entry.key);
-    keeps.push_back({static_cast<KeptId>(name - config.kept_names.begin()), *value});
-    // A kept value named under `secrets` is already secret in the reply that gives it.
-    const auto names_it = [&](const Expression& secret) { return secret.text() == entry.key; };
-    if (std::ranges::any_of(config.secret_expressions, names_it)) config.secret_expressions.push_back(*value);
+    keeps.push_back({static_cast<KeptId>(name - config.kept_names.begin()), *value,
+                     keeps_a_secret(config, entry.key, *value)});
   }
   return keeps;
 }

@@ -6,6 +6,7 @@
 
 #include "document.hpp"
 #include "misstep/core/text.hpp"
+#include "origin.hpp"
 
 namespace misstep {
 namespace {
@@ -56,6 +57,19 @@ bool can_be_refused(const Model& model, EventId event) {
                            model.transitions[id].effect == Effect::refuse;
                   });
          });
+}
+
+void warn_of_idle_read(Diagnostics& diagnostics, const YamlNode& request, Role role, bool is_last) {
+  const YamlNode* read = given(request, "read");
+  if (read == nullptr || read->entries.empty()) return;
+  if (role == Role::create) {
+    diagnostics.warning(
+        read->location, "'read' has no effect: the reply to 'create' is not compared with the model",
+        "to check a new entity, use 'observe', or 'accepted' as in: accepted: json.state == 'new'");
+  } else if (role == Role::event && !is_last) {
+    diagnostics.warning(read->location, "this 'read' counts only when its request is refused",
+                        "otherwise only the last reply of the list is judged; read there, or in 'observe'");
+  }
 }
 
 }  // namespace
@@ -122,7 +136,9 @@ NamedTemplates RequestReader::headers_for(const RequestPlace& place, const Reque
   const auto lacks_a_value = [&](const Template::Part& part) {
     return part.placeholder && availability_.lack(*part.placeholder, place);
   };
+  const bool leaves = leaves_the_target(reading_, spec);
   for (const auto& header : shared_headers_) {
+    if (leaves && header.second && carries_a_credential(reading_, header.first, *header.second)) continue;
     if (!header.second || std::ranges::none_of(header.second->parts, lacks_a_value))
       apply_edit(edits, header);
   }
@@ -182,7 +198,10 @@ RequestSpec RequestReader::read_one(const RequestPlace& place) {
 
 Requests RequestReader::read(const YamlNode& node, Role role, std::span<const EventId> events) {
   Requests requests;
-  for (const YamlNode& item : node.one_or_many()) requests.push_back(read_one({role, &item, events}));
+  for (const YamlNode& item : node.one_or_many()) {
+    requests.push_back(read_one({role, &item, events}));
+    warn_of_idle_read(reading_.diagnostics, item, role, &item == &node.one_or_many().back());
+  }
   if (role == Role::event && requests.empty())
     reading_.diagnostics.error(node.location, "an event needs a request");
   if (role == Role::event && !requests.empty() && reading_.config.endpoint.is_socket()) {

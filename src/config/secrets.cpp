@@ -7,6 +7,7 @@
 
 #include "credentials.hpp"
 #include "escapes.hpp"
+#include "fields.hpp"
 #include "misstep/core/text.hpp"
 #include "url.hpp"
 
@@ -14,13 +15,6 @@ namespace misstep {
 namespace {
 
 constexpr std::size_t most_shown_bytes = 4000;
-
-// Masking "1" or "true" everywhere would shred the evidence, and hide nothing.
-bool is_too_common_to_mask(std::string_view text) {
-  static constexpr std::array<std::string_view, 6> common{"true", "false", "null", "none", "bearer", "basic"};
-  return text.size() < 4 ||
-         std::ranges::any_of(common, [&](auto word) { return equal_ignoring_case(word, text); });
-}
 
 void add_unless_common(Masker& masker, std::string_view secret, Masker::Source source) {
   if (!is_too_common_to_mask(secret)) masker.add(secret, source);
@@ -47,6 +41,22 @@ void add_leaves(Masker& masker, const Value& secret, Masker::Source source) {
   } else if (!secret.is_null()) {
     add_with_parts(masker, to_text(secret), source);
   }
+}
+
+Value found_by(const Expression& expression, const ReplyScope& reply) try {
+  return expression.evaluate(reply);
+} catch (const InputError&) {
+  return {};  // a reply of another shape holds no such secret
+}
+
+std::vector<Field> credentials_in(const Config& config, std::string_view text) {
+  std::vector<Field> fields = fields_of(config, text);
+  std::erase_if(fields, [&](const Field& field) {
+    // The test's own values are known as they were before they were escaped.
+    const std::string value = unescaped_views(field.value_in(text)).back().text;
+    return !is_credential(config, field.secrecy, field.name, value);
+  });
+  return fields;
 }
 
 void add_cookie(Masker& masker, std::string_view pair) {
@@ -84,8 +94,12 @@ Secrets::Secrets(const Config& config) : config_(config) {
   for (const auto& [name, value] : *variables) {
     const std::string* text = value.if_text();
     if (text == nullptr) continue;
-    if (is_named_like_a_secret(name) && text->size() > 2) {
+    const auto hidden = std::ranges::find(config.hidden_credentials, name, &HiddenCredential::variable);
+    const bool was_written = hidden != config.hidden_credentials.end();
+    if (was_written && !hidden->masked_everywhere) continue;
+    if ((was_written || is_named_like_a_secret(name)) && text->size() > 2) {
       masker_.add(*text, Masker::Source::config);
+      add_unless_common(masker_, percent_decoded(*text), Masker::Source::config);
     } else if (is_the_targets_address(config, *text)) {
       continue;
     }
@@ -102,17 +116,32 @@ void Secrets::add(const Value& secret) {
 void Secrets::learn(const Request& request, const ReplyScope& reply) {
   for (const auto& [name, value] : request.headers) learn_header(name, value);
   for (const auto& [name, value] : reply.reply().headers) learn_header(name, value);
-  for (const Expression& expression : config_.secret_expressions) {
-    try {
-      add_leaves(masker_, expression.evaluate(reply), Masker::Source::traffic);
-    } catch (const InputError&) {
-      continue;  // a reply of another shape holds no such secret
-    }
+  for (const Expression& expression : config_.secret_expressions)
+    add_leaves(masker_, found_by(expression, reply), Masker::Source::traffic);
+  for (const Keep& keep : reply.spec().keeps) {
+    if (keep.secret) add_leaves(masker_, found_by(keep.value, reply), Masker::Source::traffic);
+  }
+}
+
+void Secrets::study(const Request& request, const Reply& reply) const {
+  for (const std::string* text : {&request.url, &request.send, &request.body, &reply.body}) study(*text);
+  study(show_headers(request.headers));
+  study(show_headers(reply.headers));
+}
+
+void Secrets::study(std::string_view text) const {
+  for (const Field& field : credentials_in(config_, text)) {
+    const std::string written(field.value_in(text));
+    const std::string value = to_text(parse_json('"' + written + '"').value_or(written));
+    // Several words are more likely a complaint about the password than the password.
+    if (is_ordinary(value) || std::ranges::count(value, ' ') > 1) continue;
+    add_with_parts(masker_, value, Masker::Source::traffic);
+    add_unless_common(masker_, percent_decoded(value), Masker::Source::traffic);
   }
 }
 
 void Secrets::learn_header(std::string_view name, std::string_view value) {
-  if (!is_credential_header(config_, name)) return;
+  if (!is_known_credential_header(config_, name)) return;
   if (equal_ignoring_case(name, "set-cookie")) {
     add_cookie(masker_, value.substr(0, value.find(';')));
   } else if (equal_ignoring_case(name, "cookie")) {
@@ -123,19 +152,27 @@ void Secrets::learn_header(std::string_view name, std::string_view value) {
 }
 
 std::string Secrets::mask(std::string_view text) const {
-  return masker_.mask(text);
+  return mask(text, text.size());
+}
+
+std::string Secrets::mask(std::string_view text, std::size_t most_bytes) const {
+  constexpr std::size_t bytes_to_judge_a_cut_value = 256;
+  std::vector<Masker::Stretch> named;
+  for (const Field& field : credentials_in(config_, text.substr(0, most_bytes + bytes_to_judge_a_cut_value)))
+    named.emplace_back(field.begin, field.end);
+  return masker_.mask(text, most_bytes, named);
 }
 
 std::string Secrets::show_headers(const Headers& headers) const {
   std::string lines;
   for (const auto& [name, value] : headers) {
-    lines += fmt::format("\n{}: {}", name, is_credential_header(config_, name) ? masked_text : value);
+    lines += fmt::format("\n{}: {}", name, is_known_credential_header(config_, name) ? masked_text : value);
   }
   return lines;
 }
 
 std::string Secrets::show_text(std::string_view text) const {
-  const std::string shown = printable(masker_.mask(text, most_shown_bytes));
+  const std::string shown = printable(mask(text, most_shown_bytes));
   return text.size() > most_shown_bytes ? fmt::format("{}… ({} bytes in all)", shown, text.size()) : shown;
 }
 

@@ -167,12 +167,11 @@ void read_secrets(ConfigReading& reading) {
   const YamlNode* node = given(reading.top, "secrets");
   if (node == nullptr) return;
   for (const YamlNode& item : node->one_or_many()) {
-    if (is_http_token(item.text) && item.text.find('.') == std::string::npos &&
-        reading.reply_names.find(item.text) == nullptr) {
-      reading.config.secret_headers.push_back(item.text);
-    } else if (auto expression = reading.expression(item, Type::any)) {
+    const bool is_word = is_http_token(item.text) && item.text.find('.') == std::string::npos;
+    if (is_word && !is_reserved_name(item.text)) reading.config.secret_names.push_back(item.text);
+    if (is_word && reading.reply_names.find(item.text) == nullptr) continue;
+    if (auto expression = reading.expression(item, Type::any))
       reading.config.secret_expressions.push_back(std::move(*expression));
-    }
   }
 }
 

@@ -50,7 +50,7 @@ void read_address(ConfigReading& reading, const std::string& text, const Locatio
   if (!url->credentials.empty()) {
     const bool has_password = url->credentials.find(':') != std::string::npos;
     reading.target_credentials =
-        reading.hide("target credentials", url->credentials + (has_password ? "" : ":"));
+        reading.hide("target credentials", url->credentials + (has_password ? "" : ":"), location);
   }
   reading.config.origin = url->origin();
   if (!is_loopback(url->host)) reading.config.rate = rate_off_loopback;
@@ -100,7 +100,7 @@ void read_proxy(ConfigReading& reading, const YamlNode& node) {
   if (reading.target_known && !reading.config.endpoint.is_http()) {
     reading.diagnostics.error(node.location, "only HTTP can go through a proxy", "remove 'proxy'");
   }
-  if (!url->credentials.empty()) reading.hide("proxy credentials", url->credentials);
+  if (!url->credentials.empty()) reading.hide("proxy credentials", url->credentials, node.location);
   reading.config.endpoint.proxy = *proxy;
 }
 

@@ -93,18 +93,26 @@ std::string heading(const Finding& finding, const Endpoint& endpoint) {
 // The variables that a script reads. One that holds a secret has no default.
 class ScriptSettings {
  public:
-  explicit ScriptSettings(const Config& config) : secrets_(config) {}
+  explicit ScriptSettings(const Config& config) : secrets_(config), hidden_(config.hidden_credentials) {}
 
   void add(const std::string& name, const std::string& value) {
     if (secrets_.mask(value) != value) return require(name);
     lines_ += fmt::format("[[ -v {0} ]] || {0}={1}\n", name, shell_quoted(value));
   }
-  void require(const std::string& name) { required_.push_back(name); }
+  void require(const std::string& name) {
+    required_.push_back(name);
+    const auto hidden = std::ranges::find(hidden_, name, &HiddenCredential::variable);
+    if (hidden == hidden_.end() || !hidden->location.file) return;
+    lines_ += shell_comment(fmt::format(
+        "Set {} to the credential written near {}:{}.", name,
+        std::filesystem::path(hidden->location.file->path).filename().string(), hidden->location.line));
+  }
 
   std::string lines() const { return lines_ + fmt::format("required=({})\n", joined(required_, " ")); }
 
  private:
   Secrets secrets_;
+  std::span<const HiddenCredential> hidden_;
   std::string lines_;
   std::vector<std::string> required_;
 };

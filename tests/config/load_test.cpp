@@ -117,6 +117,15 @@ TEST_CASE_METHOD(ConfigFolder, "warnings point at what would go untested") {
   CHECK_THAT(remarks(""), Contains("nothing reads the output of 'go'"));
 }
 
+TEST_CASE_METHOD(ConfigFolder, "a read that is not judged gets a warning") {
+  CHECK_THAT(remarks("create: {send: POST /, keep: {id: json.id}, read: {state: json.state}}"),
+             Contains("config.yaml:2:") && Contains("'read' has no effect"));
+  CHECK_THAT(remarks("events:\n  '*':\n  - {send: GET /, read: {state: json.state}}\n  - POST /"),
+             Contains("config.yaml:4:") && Contains("only when its request is refused"));
+  CHECK(
+      remarks("read: {state: json.state}\nevents: {'*': [GET /, {send: GET /, read: {}}, POST /]}").empty());
+}
+
 TEST_CASE_METHOD(ConfigFolder, "a model for learning has no states") {
   const Config config =
       load("model: {events: {pay: {}}}\nobserve: null\nread: {state: json.state}\nnames: {404: gone}");

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,6 +19,7 @@ enum class KeptId : std::uint32_t {};
 struct Keep {
   KeptId name{};
   Expression value;
+  bool secret = false;
 };
 
 struct Read {
@@ -102,6 +104,19 @@ struct GaugeLimit {
   Location location;
 };
 
+// A credential that the config spells out, and that has been moved to the environment.
+struct HiddenCredential {
+  std::string variable;
+  Location location;
+  bool masked_everywhere = true;  // a plain word is masked only under a secret name
+};
+
+// What is part of the test, and so stays readable under a name such as "password".
+struct TestData {
+  std::set<std::string, std::less<>> values;  // the model's own, and the passwords that events try
+  std::set<std::string, std::less<>> fields;  // those whose values the model computes
+};
+
 class StateNames;
 
 struct Config {
@@ -128,7 +143,9 @@ struct Config {
   // An object: the variables that the config mentions. A credential that is written out in the config is
   // moved here too, under a name that starts with "SECRET_", so that it is masked and scripts ask for it.
   Value environment;
-  std::vector<std::string> secret_headers;
+  std::vector<HiddenCredential> hidden_credentials;
+  TestData test_data;
+  std::vector<std::string> secret_names;       // of headers and fields
   std::vector<Expression> secret_expressions;  // over a reply
 
   Duration timeout = std::chrono::seconds(5);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,11 @@ class Masker {
   void add(std::string_view secret, Source source);
   bool was_added_lately(std::string_view secret, Source source) const;
 
-  // The first `most_bytes` of `text`, masked. A secret that the cut would split is masked too.
-  std::string mask(std::string_view text, std::size_t most_bytes = std::string_view::npos) const;
+  // The first `most_bytes` of `text`, masked. A secret that the cut would split is masked too, as are
+  // the stretches in `also`.
+  using Stretch = std::pair<std::size_t, std::size_t>;
+  std::string mask(std::string_view text, std::size_t most_bytes = std::string_view::npos,
+                   std::span<const Stretch> also = {}) const;
 
  private:
   using Texts = std::set<std::string, std::less<>>;

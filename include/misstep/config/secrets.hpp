@@ -16,11 +16,16 @@ class Secrets {
 
   // A value that `login` kept: every text and number in it.
   void add(const Value& secret);
-  // The credential headers and cookies of an exchange, and what the config's `secrets` expressions find in
-  // its reply. Called for every exchange, so it is quick where there is nothing new.
+  // The usual credential headers and the cookies of an exchange, and what secret `keep`s and the config's
+  // `secrets` expressions find in its reply. Called for every exchange, so it is quick where there is nothing
+  // new.
   void learn(const Request& request, const ReplyScope& reply);
 
-  // Also masks each secret's base64, URL and JSON spellings.
+  // Learns the fields and headers that are named like credentials, so that their echoes are masked too. It
+  // reads all of the exchange, so it is only for those that become evidence.
+  void study(const Request& request, const Reply& reply) const;
+
+  // Masks what is known, also in its base64, URL and JSON spellings, and what the text names as a credential.
   std::string mask(std::string_view text) const;
 
   // A request or a reply as evidence: masked, printable, and cut to a few thousand bytes.
@@ -29,11 +34,13 @@ class Secrets {
 
  private:
   void learn_header(std::string_view name, std::string_view value);
+  void study(std::string_view text) const;
+  std::string mask(std::string_view text, std::size_t most_bytes) const;
   std::string show_headers(const Headers& headers) const;
   std::string show_text(std::string_view text) const;
 
   const Config& config_;
-  Masker masker_;
+  mutable Masker masker_;  // whoever shows evidence may add to what is masked, and change nothing else
 };
 
 }  // namespace misstep

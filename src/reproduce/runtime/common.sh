@@ -161,11 +161,12 @@ try_once() {
 }
 
 main() {
-  local passed=0 unjudged=0
+  local passed=0 unjudged=0 missing=()
   declare -A kept=() kept_json=()
   how='' delay=0 lane=0 via=0 release=0
   for tool in jq "${tools[@]}"; do command -v "$tool" >/dev/null || give_up "This script needs $tool."; done
-  for name in "${required[@]}"; do [[ -v $name ]] || give_up "Set the environment variable $name."; done
+  for name in "${required[@]}"; do [[ -v $name ]] || missing+=("Set the environment variable $name."); done
+  ((${#missing[@]} == 0)) || give_up "${missing[@]}"
   export TARGET=${TARGET%/}
   scratch=$(mktemp -d) || exit 2
   trap 'rm -rf "$scratch"' EXIT

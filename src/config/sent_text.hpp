@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+
+#include "misstep/config/config.hpp"
+
+namespace misstep {
+
+// One template of a request, seen as a single text, in which a stretch can give way to a placeholder.
+class SentText {
+ public:
+  enum class Syntax { plain, url, json };
+
+  SentText(Template& text, Syntax syntax);
+  explicit SentText(JsonTemplate& json);
+
+  // As it was at first. Each placeholder is one byte.
+  const std::string& text() const { return text_; }
+  std::vector<Expression> placeholders_in(std::size_t begin, std::size_t end) const;
+  // What a stretch without placeholders stands for.
+  std::string value_of(std::size_t begin, std::size_t end) const;
+  bool is_json_number(std::size_t place) const { return syntax_ == Syntax::json && !is_in_string(place); }
+
+  // The stretch is literal, or is one placeholder. Later stretches must be replaced first.
+  void replace(std::size_t begin, std::size_t end, const Expression& placeholder);
+
+ private:
+  template <typename Part>
+  void flatten(const std::vector<Part>& parts);
+  bool is_in_string(std::size_t place) const;
+
+  std::variant<Template*, JsonTemplate*> source_;
+  Syntax syntax_;
+  std::string text_;
+  std::map<std::size_t, Expression> placeholders_;  // by their place in the text
+};
+
+}  // namespace misstep
