@@ -213,6 +213,7 @@ class Campaign {
         books_.publish();
         if (options_.on_progress && books_.running_for() >= 1s) options_.on_progress(books_.result());
         crew_.fill();
+        gaps_.watch_progress(crew_.has_sleepers() || crew_.is_held() || stopped_at_.has_value());
         give_up_if_hopeless();
       }
       const Instant wake = stopped_at_ ? loop_.now() + 100ms : next_report;

@@ -17,10 +17,10 @@ void Gaps::take_inconclusive(const Trace& trace) {
   Result& result = books_.result();
   if (executor_.link().is_down()) {
     result.inconclusive += trace.records.empty() ? 0 : 1;
-    return last_at_.reset();
+    return;
   }
   ++result.inconclusive;
-  count_stall();
+  quiet_cause_ = trace.trouble;
   if (trace.records.empty()) {
     ++result.sequences;
     unprepared_ = {unprepared_.count + 1, trace.trouble};
@@ -31,14 +31,22 @@ void Gaps::take_inconclusive(const Trace& trace) {
   }
 }
 
-void Gaps::count_stall() {
-  const Instant now = executor_.loop().now();
-  const std::optional<Instant> before = std::exchange(last_at_, now);
-  if (std::exchange(steps_at_last_, books_.result().steps) != books_.result().steps || !before) return;
-  if (stalled_ < telling_stall && stalled_ + (now - *before) >= telling_stall)
-    spdlog::warn("no step can be judged: {}", last_trouble_);
-  stalled_ += now - *before;
-  stall_cause_ = last_trouble_;
+void Gaps::watch_progress(bool is_idle_by_design) {
+  const Link& link = executor_.link();
+  const Duration before = std::exchange(watched_until_, books_.running_for());
+  if (std::exchange(steps_seen_, books_.steps_of_this_run()) != books_.steps_of_this_run()) {
+    quiet_ = {};
+    return quiet_cause_.clear();
+  }
+  if (is_idle_by_design || link.is_down()) return;
+  quiet_ += watched_until_ - before;
+  if (quiet_ >= telling_stall && link.is_backing_off())
+    quiet_cause_ = "the target answers 429, too many requests";
+  if (quiet_cause_.empty()) return;
+  if (stalled_ < telling_stall && stalled_ + quiet_ >= telling_stall)
+    spdlog::warn("no step can be judged: {}", quiet_cause_);
+  stalled_ += std::exchange(quiet_, {});
+  stall_cause_ = quiet_cause_;
 }
 
 std::string Gaps::why_nothing_was_judged() const {

@@ -12,6 +12,8 @@ class Gaps {
   Gaps(const Executor& executor, Bookkeeper& books) : executor_(executor), books_(books) {}
 
   void take_inconclusive(const Trace& trace);
+  // About once a second. Sequences that sleep on timers, or make room for an investigation, are not stalled.
+  void watch_progress(bool is_idle_by_design);
   bool has_met_trouble() const { return !last_trouble_.empty(); }
 
   std::string why_nothing_was_judged() const;
@@ -25,18 +27,20 @@ class Gaps {
     std::string trouble;
   };
 
-  void count_stall();
-
   const Executor& executor_;
   Bookkeeper& books_;
   std::string last_trouble_;
   std::map<std::pair<StateId, EventId>, Tries> by_cell_;
   Tries unprepared_;  // sequences that had no entity to begin with
-  // Time between two inconclusive sequences in which the target was up, and no step was judged.
+
+  // While the target is up and no step is judged, the time is `quiet_`. It is `stalled_` once there is a
+  // reason for that other than slow replies.
+  Duration quiet_{};
   Duration stalled_{};
+  std::string quiet_cause_;
   std::string stall_cause_;
-  std::optional<Instant> last_at_;
-  std::uint64_t steps_at_last_ = 0;
+  Duration watched_until_{};
+  std::uint64_t steps_seen_ = 0;
 };
 
 }  // namespace misstep

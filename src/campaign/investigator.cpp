@@ -172,7 +172,8 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
   if (trace.suggests_restart() && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
-    if (!comes_back.value_or(!is_restart_unless_it_comes_back(trace))) co_return put_down_to_restart(subject);
+    const bool may_be_steady = replayer_.runs_that_passed() == 0 && !is_restart_unless_it_comes_back(trace);
+    if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
   subject.trial = conviction.trial;

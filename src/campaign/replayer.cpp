@@ -155,6 +155,7 @@ Task<Trial> Replayer::run_for_shrinker(const Steps& steps, const Trace& original
   Trace trace = co_await run(steps, true);
   if (original.suspicion && is_suspected_of(trace, *original.suspicion)) trace = convicted(std::move(trace));
   Trial trial = trial_of(trace);
+  runs_that_passed_ += has_passed(trace) ? 1 : 0;
   // Only the latest evidence for each sequence is kept.
   std::erase_if(failures,
                 [&](const Trace& earlier) { return trace.failure && earlier.steps() == trial.steps; });
@@ -173,6 +174,7 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
   options.clock_speed = executor_.config().clock.advance.empty() ? executor_.config().clock.speed : 0;
   options.width = disrupts ? 1 : width();
 
+  runs_that_passed_ = 0;
   std::vector<Trace> failures;
   const Replay replay = [&](const Steps& steps) { return run_for_shrinker(steps, failed, failures); };
   const Shrunk shrunk = co_await misstep::shrink(model, original, replay, std::move(options));

@@ -34,7 +34,9 @@ class Replayer {
 
   // The first run that fails, of at most `times`; else the last that passed; else the last of all.
   Task<Trace> run_until_failure(const Steps& steps, int times);
-  int runs_that_passed() const { return runs_that_passed_; }  // in the last of those
+  int runs_that_passed() const {
+    return runs_that_passed_;
+  }  // in the last of those, or in the last shrinking
 
   // Weather becomes a failure only when the same steps bring it about again and again. Gives the trace of
   // that.

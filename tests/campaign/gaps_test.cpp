@@ -16,7 +16,8 @@ TEST_CASE("a run that can no longer make entities is no pass") {
   const int status = GENERATE(401, 429, 500);
   const Duration works_for = GENERATE(5s, 45s);
   stage.front = [&](const Visit& visit) {
-    return answer_if(visit.id == 0 && stage.age() > works_for, {status});
+    const bool is_struck = status == 429 ? visit.method != "DELETE" : visit.id == 0;
+    return answer_if(is_struck && stage.age() > works_for, {status});
   };
   const Result result = stage.run({.duration = 60s});
   CAPTURE(status, works_for.count(), result.trouble, result.notes);
@@ -52,7 +53,8 @@ TEST_CASE("an event that always lacks a value is named") {
 target: http://127.0.0.1:1
 create: {send: POST /things, keep: {id: json.id}}
 events:
-  ship: {send: "POST /things/{{id}}/ship/{{label}}", keep: {label: json.state}}
+  cancel: {send: "POST /things/{{id}}/cancel", keep: {label: json.state}, weight: 0}
+  ship: POST /things/{{id}}/ship/{{label}}
   "*": POST /things/{{id}}/{{event}}
 )"));
   CHECK_THAT(notes_of(stage.run({.most_requests = 200})),

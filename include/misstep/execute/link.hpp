@@ -33,6 +33,7 @@ class Link {
   void note(const Reply& reply, Told told);
   // The target asked everyone to slow down.
   void back_off(Duration pause);
+  bool is_backing_off() const { return paused_until_ > loop_.now(); }
 
   // While misstep itself restarts the target, nothing else is sent and silence is no outage.
   void begin_restart();
