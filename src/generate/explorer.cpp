@@ -9,9 +9,13 @@ namespace misstep {
 namespace {
 
 // The steered search assumes kinds of fault. Once it has had its chance, some of the work is left to luck.
-bool is_time_to_wander(const Territory& territory) {
-  const double head_start = prior::steered_passes * static_cast<double>(territory.layout.items().size());
-  return territory.wandered_steps < prior::luck * (territory.explored_steps - head_start);
+bool is_time_to_ramble(const Territory& territory) {
+  const auto steps_after = [&](double passes) {
+    return std::max(0.0,
+                    territory.explored_steps - passes * static_cast<double>(territory.layout.items().size()));
+  };
+  return territory.rambled_steps < prior::luck * steps_after(prior::steered_passes) +
+                                       (prior::late_luck - prior::luck) * steps_after(prior::thorough_passes);
 }
 
 }  // namespace
@@ -22,9 +26,7 @@ Explorer::Explorer(Territory& territory, Duration time_left)
       most_steps_(static_cast<std::size_t>(territory.explored_steps / 2) + 150 +
                   territory.model.states.size()),
       ahead_(territory.claims) {
-  if (!is_time_to_wander(territory)) return;
-  wandering_ = 2 + territory.dice.below(std::size_t{8} << territory.dice.below(5));
-  if (territory.dice.chance(0.7)) leave_out_some_events();
+  if (is_time_to_ramble(territory)) rambler_.emplace(territory, *this);
 }
 
 std::optional<Step> Explorer::next(const Situation& situation) {
@@ -70,13 +72,11 @@ bool Explorer::declined(const Step& step) {
 }
 
 Path Explorer::choose() {
-  if (wandering_ > 0) {
-    ++territory_.wandered_steps;
-    const Edge* edge = --wandering_ > 0 ? random_edge() : nullptr;
-    if (edge != nullptr) return {edge};
-    if (steps_ > 0) return {};
-    wandering_ = 0;  // all that could start a walk was left out
-    let_in_all_events();
+  if (rambler_) {
+    Path leg = rambler_->next_leg(node());
+    territory_.rambled_steps += static_cast<double>(leg.size());
+    if (!leg.empty() || steps_ > 0) return leg;
+    rambler_.reset();  // it found nothing to begin with
   }
   Scout scout(territory_, *this, footprints_, &shadows_, 0);
   Journey journey = scout.best_from(node());
@@ -97,23 +97,6 @@ Path Explorer::choose() {
   territory_.experience.start_over(territory_.dice.bits());
   territory_.fresh_rate = territory_.far_rate = 1e9;
   return scout.best_from(node()).path;
-}
-
-// Half of the time a transition, since most cells of a table are refusals; now and then the same step again.
-const Edge* Explorer::random_edge() {
-  Dice& dice = territory_.dice;
-  const std::span<const Edge> edges = space().edges(node());
-  const std::span<const Edge* const> moves = space().moves(node());
-  const auto again = std::ranges::find(edges, footprints_.recent.last[0], &Edge::item);
-  const bool repeats = again != edges.end() && territory_.abilities.mix.repeat > 0 && dice.chance(0.2);
-  if (repeats && may_take(node(), *again)) return &*again;
-  for (int tries = 0; tries < 16 && !edges.empty(); ++tries) {
-    const Edge* edge = !moves.empty() && dice.chance(0.5) ? dice.one_of(moves) : &dice.one_of(edges);
-    const bool ends_the_walk =
-        edge->to != node() && territory_.layout.is_dead_end(territory_.layout.items()[edge->item].to);
-    if (may_take(node(), *edge) && dice.chance(ends_the_walk ? 0.2 : 1 / cost_of(node(), *edge))) return edge;
-  }
-  return nullptr;
 }
 
 }  // namespace misstep

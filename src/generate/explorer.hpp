@@ -1,6 +1,6 @@
 #pragma once
 
-#include "walker.hpp"
+#include "rambler.hpp"
 
 namespace misstep {
 
@@ -16,14 +16,13 @@ class Explorer final : public Walker {
  private:
   bool should_make_way() const;
   Path choose();
-  const Edge* random_edge();
 
   Footprints footprints_;
   Shadows shadows_;
   std::size_t most_steps_;  // no one sequence may take up much of the run
   Itinerary ahead_;
+  std::optional<Rambler> rambler_;  // where this sequence is left to luck
   std::size_t steps_ = 0;
-  std::size_t wandering_ = 0;  // steps still to be taken at random
 };
 
 }  // namespace misstep

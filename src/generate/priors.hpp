@@ -68,11 +68,19 @@ inline constexpr double good_enough = 0.8;
 // How much more an untried cell is worth after each half as many steps as there are cells.
 inline constexpr double urgency = 1.8;
 
-// In steps for each cell of the table: until races and interrupts get their full share, and until random
-// walks do.
+// In steps for each cell of the table: until races and interrupts get their full share, until rambles begin,
+// and until they get more.
 inline constexpr double plain_passes = 6;
 inline constexpr double steered_passes = 8;
-inline constexpr double luck = 0.15;  // the random walks' share of steps from then on
+inline constexpr double thorough_passes = 200;
+// The rambles' share of the steps after each of the last two.
+inline constexpr double luck = 0.2;
+inline constexpr double late_luck = 0.5;
+// A rambler takes one chance from each of these.
+inline constexpr std::array lingering{0.0, 0.2, 0.45, 0.75};
+inline constexpr std::array repeating{0.0, 0.0, 0.6};
+inline constexpr std::array straying{0.0, 0.15, 0.5};
+inline constexpr std::array shunning{0.0, 0.0, 0.35};
 
 // What keeps coming to nothing is soon worth little.
 constexpr double fading(std::uint32_t tries) {

@@ -22,7 +22,8 @@ Territory::Territory(const Model& its_model, Abilities its_abilities, std::uint6
       claims(item_count(model)),
       hidden_targets(layout, abilities.visibility),
       space(std::make_shared<StateSpace>(model)),
-      latencies(item_count(model)) {}
+      latencies(item_count(model)),
+      rambled(item_count(model)) {}
 
 std::shared_ptr<StateSpace> Territory::current_space() {
   if (is_overgrown(*space)) space = std::make_shared<StateSpace>(model);

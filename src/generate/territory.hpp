@@ -45,8 +45,10 @@ struct Territory {
   Indexed<ItemId, Duration> latencies;  // as last measured
   Duration usual_latency{};
 
+  Indexed<ItemId, std::uint32_t> rambled;  // how often ramblers have taken each
+
   double explored_steps = 0;
-  double wandered_steps = 0;  // of those
+  double rambled_steps = 0;  // of those
   // The gain for each step that the best journey gave when one was last looked for, from a fresh entity and
   // from afar. Gains only shrink, so whatever beats these needs no search.
   double fresh_rate = 1e9;

@@ -48,11 +48,6 @@ bool Walker::declined(const Step& step) {
   return true;
 }
 
-void Walker::leave_out_some_events() {
-  left_out_.resize(territory_.model.events.size());
-  for (auto&& event : left_out_) event = territory_.dice.chance(0.35);
-}
-
 bool Walker::is_avoided(ItemId item, Step::Kind kind) const {
   for (std::size_t i = 0; i < territory_.avoided.size(); ++i) {
     const Cause& cause = territory_.avoided[i];
@@ -79,8 +74,8 @@ bool Walker::may_take(NodeId from, const Edge& edge) const {
   }
   const EventId event = edge.call.event;
   return (edge.effect == Effect::refuse ? abilities.mix.invalid : abilities.mix.valid) > 0 &&
-         abilities.events[event].weight > 0 && (left_out_.empty() || !left_out_[index_of(event)]) &&
-         std::ranges::count(declined_, event) == 0 && !is_avoided(edge.item, Step::Kind::call);
+         abilities.events[event].weight > 0 && std::ranges::count(declined_, event) == 0 &&
+         !is_avoided(edge.item, Step::Kind::call);
 }
 
 double Walker::cost_of(NodeId from, const Edge& edge) const {

@@ -30,9 +30,6 @@ class Walker : public StepSource {
   // A shortest way that ends with a wanted edge; empty where there is none.
   Path way_to(NodeId from, const std::function<bool(NodeId, const Edge&)>& wanted) const;
   bool is_avoided(ItemId item, Step::Kind kind) const;
-  // Leaves out about half of the events, which shows faults that one of those would have cleared.
-  void leave_out_some_events();
-  void let_in_all_events() { left_out_.clear(); }
 
   Territory& territory_;
 
@@ -44,7 +41,6 @@ class Walker : public StepSource {
   Duration time_left_;
   bool steers_round_;
   std::vector<std::size_t> progress_;  // through the lead-up of each avoided cause
-  std::vector<bool> left_out_;
   std::vector<EventId> declined_;
 };
 
