@@ -101,5 +101,6 @@ inline FaultKindMaker kind(const char* name, Fault (*make)(Picker&)) {
 }
 
 std::vector<FaultKindMaker> mistake_kinds();
+std::vector<FaultKindMaker> history_kinds();
 
 }  // namespace misstep::mutants

@@ -254,8 +254,8 @@ std::vector<FaultKindMaker> kinds_counted() {
 
 std::vector<FaultKindMaker> tuning_kinds() {
   std::vector<FaultKindMaker> all;
-  for (const auto& kinds :
-       {kinds_of_wrong_cell(), kinds_just_before(), kinds_long_before(), kinds_counted(), mistake_kinds()})
+  for (const auto& kinds : {kinds_of_wrong_cell(), kinds_just_before(), kinds_long_before(), kinds_counted(),
+                            mistake_kinds(), history_kinds()})
     all.insert(all.end(), kinds.begin(), kinds.end());
   return all;
 }

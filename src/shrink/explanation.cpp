@@ -1,6 +1,7 @@
 #include "explanation.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <boost/mp11/algorithm.hpp>
 
@@ -21,10 +22,14 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
   switch (kind) {
     case Kind::exactly:
     case Kind::due:
+    case Kind::multiple:
       return memory == explanation.times;
+    case Kind::variety:
+      return std::cmp_greater_equal(std::popcount(memory), explanation.times);
     case Kind::periodic:
       return memory + 1 == explanation.times;
     case Kind::opening:
+    case Kind::unless:
       return memory == 1;
     case Kind::recent:
       return memory > 0;
@@ -43,7 +48,6 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
     case Kind::in_order:
       return memory == causes;
     case Kind::run:
-    case Kind::chain:
       return memory >> (causes - 1) != 0;
     default:
       return memory >= explanation.times;
@@ -64,6 +68,7 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
 [[gnu::always_inline]] inline std::uint32_t remembering(Kind kind, const Explanation& explanation,
                                                         std::uint32_t memory, const Act& act) {
   constexpr std::uint32_t overshoot = 4;  // a balance is followed only this far past its threshold
+  if (!act.has(explanation.heeded)) return memory;
   const std::uint32_t met = causes_met(kind, explanation, act);
   const std::uint32_t first = met & 1U;
   const std::uint32_t times = explanation.times;
@@ -94,6 +99,14 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
       return first != 0 ? 1 : memory == 0 ? 0 : std::min(memory + 1, times + 1);
     case Kind::periodic:
       return memory + first == times ? 0 : memory + first;
+    case Kind::multiple:
+      return first != 0 ? memory % times + 1 : memory;
+    case Kind::variety: {  // a bit for each value
+      const Filter& counted = explanation.causes.front();
+      return act.has(counted.marks) ? memory | 1U << (act[counted.trait] % 32) : memory;
+    }
+    case Kind::together:
+      return std::min(memory + std::min(met, 1U), times);
     case Kind::recent:
       return first != 0 ? times : memory - std::min(memory, 1U);
     case Kind::opening:
@@ -103,13 +116,13 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
       return act[Act::Trait::event] << low_bits | std::min(so_far + 1, times);
     }
     case Kind::lacking:
+    case Kind::unless:
     case Kind::all_of:
       return memory | met;
     case Kind::in_order:
       return memory + (met >> memory & 1U);
-    case Kind::run:
-    case Kind::chain:  // bit n says that the steps end with the first n + 1 causes
-      return kind == Kind::chain && act.verdict() == Act::refused ? memory : (memory << 1U | 1U) & met;
+    case Kind::run:  // bit n says that the steps end with the first n + 1 causes
+      return (memory << 1U | 1U) & met;
   }
   return memory;
 }
@@ -117,9 +130,9 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
 }  // namespace
 
 std::uint64_t Explanation::hash() const {
-  std::uint64_t hash = mixed(mixed(index_of(kind), times), astray ? index_of(*astray) + 1 : 0);
+  std::uint64_t hash = mixed(mixed(index_of(kind) << 8U | heeded, times), astray ? index_of(*astray) + 1 : 0);
   const auto add = [&](const Filter& filter) {
-    hash = mixed(mixed(hash, index_of(filter.trait) * 16 + filter.marks), filter.value);
+    hash = mixed(mixed(hash, index_of(filter.trait) << 8U | filter.marks), filter.value);
   };
   add(target);
   std::ranges::for_each(causes, add);
@@ -154,7 +167,7 @@ std::optional<Reasoner::Memory> Reasoner::after_astray(const Explanation& explan
 
 std::size_t Reasoner::steps_to_fail(const Explanation& explanation, const Walk& walk) {
   // Nearly all of the shrinker's time is spent here, so each kind gets a loop of its own.
-  return boost::mp11::mp_with_index<index_of(Kind::chain) + 1>(index_of(explanation.kind), [&](auto kind) {
+  return boost::mp11::mp_with_index<index_of(Kind::run) + 1>(index_of(explanation.kind), [&](auto kind) {
     std::optional<Memory> memory = 0;
     for (std::size_t index = 0; index < walk.size(); ++index) {
       memory = after(static_cast<Kind>(kind.value), explanation, *memory, *walk[index]);
@@ -169,6 +182,7 @@ std::uint32_t Reasoner::most_times(Explanation explanation, const Walk& walk) {
   Memory memory = 0;
   for (const Act* act : std::span(walk).first(walk.size() - 1))
     memory = remembering(explanation.kind, explanation, memory, *act);
+  if (explanation.kind == Kind::variety) return static_cast<std::uint32_t>(std::popcount(memory));
   if (explanation.kind == Kind::stale) return memory - std::min(memory, 1U);
   return memory <= explanation.times ? memory : 0;
 }

@@ -20,7 +20,7 @@ struct Filter {
     return {trait, marks, act[trait]};
   }
   bool is_one_cell() const { return trait >= Act::Trait::item; }
-  bool matches(const Act& act) const { return act[trait] == value && (act.marks & marks) == marks; }
+  bool matches(const Act& act) const { return act[trait] == value && act.has(marks); }
   auto operator<=>(const Filter&) const = default;
 };
 
@@ -36,6 +36,8 @@ struct Explanation {
     exactly,   // after `times` of A, and no more
     streak,    // right after `times` of A in a row
     periodic,  // after one A fewer than a multiple of `times`
+    multiple,  // after a multiple of `times` of A
+    variety,   // after `times` different values of A's trait, in steps with A's marks
     recent,    // within `times` steps of A
     due,       // just `times` steps after the last A
     stale,     // where the last A was `times` steps ago, or more
@@ -45,11 +47,12 @@ struct Explanation {
     cleared,   // after `times` of A with no B since
     balance,   // while A has come `times` more often than B
     surplus,   // the same, where each B too many also counts against later ones
+    together,  // after `times` of A and B together
+    unless,    // after A, unless B came too
     outran,    // after both, where the first A came before any B
     all_of,    // after all of `causes`
     in_order,  // after all of `causes`, in that order
     run,       // where `causes` were the last steps
-    chain,     // where `causes` were the last accepted steps
   };
   using Causes = boost::container::static_vector<Filter, 6>;
   static constexpr std::size_t most_spared = 5;
@@ -58,6 +61,7 @@ struct Explanation {
   Filter target;
   Causes causes;
   std::uint32_t times = 0;
+  Act::Marks heeded = Act::either;  // other steps pass it by, as a refusal does a log of changes
   // Where set, the step does not fail itself. It leads to this state, and that shows when a reply differs.
   std::optional<StateId> astray;
   // Cells like `target` in which it has been seen not to show, as where the wrong answer is also the right

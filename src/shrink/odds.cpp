@@ -10,9 +10,11 @@ double usual_times(const Explanation& explanation) {
   using enum Explanation::Kind;
   if (explanation.causes.empty()) return 1.5;
   if (explanation.kind == recent || explanation.kind == streak) return 3;
+  if (explanation.kind == variety) return 4;
   const Filter& counted = explanation.causes.front();
+  if (counted.marks == Act::goes_back) return 1;
   if (explanation.kind == stale || explanation.kind == due || counted.trait == Act::Trait::none) return 10;
-  if (counted == explanation.target || explanation.kind == periodic) return 2;
+  if (counted == explanation.target || explanation.kind == periodic || explanation.kind == multiple) return 2;
   return counted.trait == Act::Trait::item ? 0.4 : 1.5;
 }
 
@@ -32,8 +34,6 @@ double Odds::of(Explanation::Kind kind) {
       return 0.3;
     case count:
       return 0.22;
-    case chain:
-      return 0.1;
     case streak:
     case run:
       return 0.07;
@@ -48,9 +48,13 @@ double Odds::of(Explanation::Kind kind) {
     case stale:
     case due:
     case periodic:
+    case multiple:
+    case variety:
+    case unless:
       return 0.02;
     case again:
     case in_order:
+    case together:
     case outran:
     case opening:
       break;
@@ -69,7 +73,7 @@ std::vector<LikelyFilter> Odds::as_target(const Act& act) const {
                                     {Filter::like(act, from_state, verdict), 0.01 / states_}};
   if (!act.edge->call.arguments.empty()) filters.push_back({Filter::like(act, arguments), cell / 2});
   if (has_more_than_a_state_) filters.push_back({Filter::like(act, place), cell / 8});
-  if ((act.marks & Act::moves) != 0) {
+  if (act.has(Act::moves)) {
     filters.push_back({Filter::like(act, from_state, Act::moves), 0.015 / states_});
     filters.push_back({Filter::like(act, to_state, Act::moves), 0.015 / states_});
     filters.push_back({Filter::like(act, none, Act::moves), 0.005});
@@ -89,9 +93,11 @@ std::vector<LikelyFilter> Odds::as_cause(const Act& act) const {
       {Filter::like(act, from_state), 0.01 / states_},
       {Filter::like(act, none), 0.04},
       {Filter::like(act, none, verdict), 0.055}};
-  if ((act.marks & Act::moves) != 0) {
+  if (act.has(Act::moves)) {
     filters.push_back({Filter::like(act, to_state, Act::moves), 0.08 / states_});
+    filters.push_back({Filter::like(act, from_state, Act::moves), 0.03 / states_});
     filters.push_back({Filter::like(act, none, Act::moves), 0.01});
+    if (act.has(Act::goes_back)) filters.push_back({Filter::like(act, none, Act::goes_back), 0.015});
   } else {
     filters.push_back({Filter::like(act, from_state, Act::stays), 0.02 / states_});
   }

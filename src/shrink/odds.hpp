@@ -19,6 +19,8 @@ class Odds {
   explicit Odds(const Model& model);
 
   static double of(Explanation::Kind kind);
+  // Beside heeding every step.
+  static double of_heeding(Act::Marks sort) { return sort == Act::accepted ? 0.5 : 0.25; }
   // That it is luck, or a cause that no explanation describes.
   static constexpr double unexplained = 0.03;
   static constexpr double sparing_one = 0.1;

@@ -24,7 +24,8 @@ Act Repertoire::act_of(NodeId from, const Edge& edge) {
           {0, trait(edge.call.event), trait(before), trait(after), trait(edge.item), trait(arguments),
            trait(place)},
           static_cast<std::uint8_t>((edge.effect == Effect::accept ? Act::accepted : Act::refused) |
-                                    (before != after ? Act::moves : Act::stays))};
+                                    (before != after ? Act::moves : Act::stays) |
+                                    (after < before ? Act::goes_back : Act::either))};
 }
 
 std::span<const Act> Repertoire::at(NodeId node) {

@@ -12,7 +12,8 @@ namespace misstep {
 struct Act {
   // `arguments` is the item with these very arguments, and `place` is that at this very node.
   enum class Trait : std::uint8_t { none, event, from_state, to_state, item, arguments, place };
-  enum Marks : std::uint8_t { either = 0, accepted = 1, refused = 2, moves = 4, stays = 8 };
+  // People list states in the order of a usual life, so a move to an earlier one `goes_back`.
+  enum Marks : std::uint8_t { either = 0, accepted = 1, refused = 2, moves = 4, stays = 8, goes_back = 16 };
 
   NodeId from{};
   const Edge* edge = nullptr;
@@ -20,6 +21,7 @@ struct Act {
   std::uint8_t marks = either;
 
   std::uint32_t operator[](Trait trait) const { return traits[index_of(trait)]; }
+  bool has(Marks wanted) const { return (marks & wanted) == wanted; }
   Marks verdict() const { return (marks & accepted) != 0 ? accepted : refused; }
 };
 

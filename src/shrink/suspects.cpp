@@ -34,7 +34,7 @@ class Roundup {
       };
       if (std::ranges::any_of(evidence_, misses_it)) continue;
       add_single_causes(target);
-      add_last_steps({.target = target.filter}, target.odds, std::span(failure_).first(failure_.size() - 1));
+      add_last_steps({.target = target.filter}, target.odds, lead_up());
       add_two_causes(target);
     }
     if (visibility_.delayed && kind != FaultKind::error) add_strays();
@@ -43,6 +43,10 @@ class Roundup {
   }
 
  private:
+  static constexpr std::uint32_t longest_period = 64;
+
+  std::span<const Act* const> lead_up() const { return std::span(failure_).first(failure_.size() - 1); }
+
   // A cause must come in every failure, and what is said to be lacking in none.
   void sort_out_causes() {
     struct Seen {
@@ -114,40 +118,67 @@ class Roundup {
   void add_single_causes(const LikelyFilter& target) {
     using enum Explanation::Kind;
     constexpr double counts_itself = 0.4;
-    constexpr std::uint32_t longest_memory = 8;
-    constexpr std::uint32_t longest_period = 64;
     add({always, target.filter}, target.odds * Odds::of_always(target.filter, *failure_.back()));
     for (const std::uint32_t times : {1, 2, 3, 4})
       add_with_times({again, target.filter, {}, times}, target.odds);
     for (const auto& [filter, odds] : absent_) add({lacking, target.filter, {filter}}, target.odds * odds);
 
-    const auto lead_up = std::span(failure_).first(failure_.size() - 1) | std::views::reverse;
+    for (const Filter& counted : {Filter{Trait::event, Act::accepted}, Filter{Trait::event, Act::refused},
+                                  Filter{Trait::to_state, Act::moves}})
+      add_thresholds({variety, target.filter, {counted}}, target.odds * 0.1);
+
     for (const auto& [cause, its_odds] : causes_) {
       const double odds = target.odds * (its_odds + (cause == target.filter ? counts_itself : 0));
-      const auto is_cause = [&filter = cause](const Act* act) { return filter.matches(*act); };
-      add_thresholds({count, target.filter, {cause}}, odds);
-      if (target.filter.trait == Trait::item) add_thresholds({stale, target.filter, {cause}}, odds);
-      const auto times = static_cast<std::uint32_t>(std::ranges::count_if(lead_up, is_cause));
-      add_with_times({exactly, target.filter, {cause}, times}, odds);
-      for (std::uint32_t period = 2; period <= std::min(times + 1, longest_period); ++period) {
-        if ((times + 1) % period == 0) add_with_times({periodic, target.filter, {cause}, period}, odds * 2);
-      }
-      // Few steps can come first, or just before, so each of those is the likelier.
-      const double near_odds = cause.trait == Trait::item ? odds * odds_.states() / 2 : odds;
-      if (is_cause(failure_.front())) add({opening, target.filter, {cause}}, near_odds);
-      const auto since =
-          static_cast<std::uint32_t>(std::ranges::find_if(lead_up, is_cause) - lead_up.begin());
-      if (since > 0 && since < longest_period) add_with_times({due, target.filter, {cause}, since + 1}, odds);
-      if (since == 0) add_thresholds({streak, target.filter, {cause}}, odds);
-      for (std::uint32_t within = std::max(2U, since + 1); within <= longest_memory; ++within)
-        add_with_times({recent, target.filter, {cause}, within}, near_odds / 2);
+      add_counts(target.filter, cause, odds);
+      add_distances({.target = target.filter, .causes = {cause}}, odds);
+      // Where only one sort of step is heeded, the cause is among them.
+      const Act::Marks sort = cause.marks == Act::refused ? Act::refused : Act::accepted;
+      if (cause.trait != Trait::none && cause.marks != Act::stays &&
+          (cause.marks != Act::either || cause.trait == Trait::item))
+        add_distances({.target = target.filter, .causes = {cause}, .heeded = sort},
+                      odds * Odds::of_heeding(sort));
     }
   }
 
-  void add_last_steps(const Explanation& base, double odds, std::span<const Act* const> lead_up) {
+  void add_counts(const Filter& target, const Filter& cause, double odds) {
+    using enum Explanation::Kind;
+    add_thresholds({count, target, {cause}}, odds);
+    const auto times = static_cast<std::uint32_t>(
+        std::ranges::count_if(lead_up(), [&](const Act* act) { return cause.matches(*act); }));
+    add_with_times({exactly, target, {cause}, times}, odds);
+    for (std::uint32_t period = 2; period <= std::min(times + 1, longest_period); ++period) {
+      if ((times + 1) % period == 0) add_with_times({periodic, target, {cause}, period}, odds * 2);
+      if (times % period == 0) add_with_times({multiple, target, {cause}, period}, odds);
+    }
+  }
+
+  // Those that go by how long ago the one cause of `base` came.
+  void add_distances(const Explanation& base, double odds) {
+    using enum Explanation::Kind;
+    constexpr std::uint32_t longest_memory = 8;
+    const auto as = [&](Explanation::Kind kind, std::uint32_t times = 0) {
+      return Explanation{kind, base.target, base.causes, times, base.heeded};
+    };
+    const Filter& cause = base.causes.front();
+    std::uint32_t since = 0;
+    for (const Act* act : lead_up() | std::views::reverse) {
+      if (act->has(base.heeded) && cause.matches(*act)) break;
+      since += act->has(base.heeded) ? 1 : 0;
+    }
+    // Few steps can come first, or just before, so each of those is the likelier.
+    const double near_odds = cause.trait == Trait::item ? odds * odds_.states() / 2 : odds;
+    add(as(opening), near_odds);
+    if (base.target.trait == Trait::item) add_thresholds(as(stale), odds);
+    if (since > 0 && since < longest_period) add_with_times(as(due, since + 1), odds);
+    if (since == 0) add_thresholds(as(streak), odds);
+    for (std::uint32_t within = std::max(2U, since + 1); within <= longest_memory; ++within)
+      add_with_times(as(recent, within), near_odds / 2);
+  }
+
+  void add_last_steps(const Explanation& base, double odds, std::span<const Act* const> steps) {
     using enum Explanation::Kind;
     struct Pattern {
-      Explanation::Kind kind;
+      Act::Marks heeded;
       Trait trait;
       double share;
       double choices;  // for each step
@@ -155,21 +186,24 @@ class Roundup {
     const bool is_cell = base.target.is_one_cell();
     const double arrows = is_cell ? odds_.arrows_a_state() : odds_.arrows_a_state() * odds_.states();
     for (const Pattern& pattern :
-         {Pattern{chain, Trait::item, 0.75, arrows},
-          Pattern{chain, Trait::event, is_cell ? 0.1 : 0.6, odds_.events()},
-          Pattern{chain, Trait::from_state, 0.15, arrows},
-          Pattern{run, Trait::item, 0.8, odds_.events() * arrows / odds_.arrows_a_state()},
-          Pattern{run, Trait::event, is_cell ? 0.2 : 0.6, odds_.events()}}) {
+         {Pattern{Act::accepted, Trait::item, 1.07, arrows},
+          Pattern{Act::accepted, Trait::event, is_cell ? 0.14 : 0.86, odds_.events()},
+          Pattern{Act::accepted, Trait::from_state, 0.21, arrows},
+          Pattern{Act::either, Trait::item, 0.8, odds_.events() * arrows / odds_.arrows_a_state()},
+          Pattern{Act::either, Trait::event, is_cell ? 0.2 : 0.6, odds_.events()},
+          Pattern{Act::either, Trait::none, 0.15, 2}}) {
       Explanation explanation = base;
-      explanation.kind = pattern.kind;
+      explanation.kind = run;
+      explanation.heeded = pattern.heeded;
       double its_odds = odds * pattern.share;
-      for (const Act* act : lead_up | std::views::reverse) {
-        if (pattern.kind == chain && act->verdict() == Act::refused) continue;
+      for (const Act* act : steps | std::views::reverse) {
+        if (!act->has(pattern.heeded)) continue;
         if (explanation.causes.size() == Explanation::Causes::capacity()) break;
         // The first step named says where the others are.
-        const bool is_placed = !explanation.causes.empty() && pattern.trait != Trait::event && !is_cell;
+        const bool is_placed = !explanation.causes.empty() && pattern.trait > Trait::event && !is_cell;
         its_odds *= 0.5 / (is_placed ? pattern.choices / odds_.states() : pattern.choices);
-        explanation.causes.insert(explanation.causes.begin(), Filter::like(*act, pattern.trait));
+        const Act::Marks marks = pattern.trait == Trait::none ? act->verdict() : Act::either;
+        explanation.causes.insert(explanation.causes.begin(), Filter::like(*act, pattern.trait, marks));
         add(explanation, its_odds);
       }
     }
@@ -212,6 +246,9 @@ class Roundup {
         add({in_order, target.filter, pair}, odds * its_odds);
         add({outran, target.filter, pair}, odds * its_odds);
       });
+      for_pairs(causes, only(absent_, items), [&](const Explanation::Causes& pair, double its_odds) {
+        add({unless, target.filter, pair}, odds * its_odds);
+      });
       for_pairs(causes, only(seen_, items), [&](const Explanation::Causes& pair, double its_odds) {
         add_thresholds({cleared, target.filter, pair}, odds * its_odds);
         if (items) return;
@@ -219,6 +256,8 @@ class Roundup {
         const double own_odds = odds * its_odds * (pair[0] == target.filter ? 2 * odds_.events() : 1);
         add_thresholds({balance, target.filter, pair}, own_odds);
         add_thresholds({surplus, target.filter, pair}, own_odds);
+        if (pair[0].trait == Trait::event && pair[1].trait == Trait::event && pair[0].marks == pair[1].marks)
+          add_thresholds({together, target.filter, pair}, odds * its_odds * 4);
       });
     }
   }
