@@ -33,7 +33,8 @@ std::optional<Escape> backslash_escape(std::string_view rest) {
   for (const std::size_t length : {2, 6, 12}) {  // "\n", "\u00e9", and a surrogate pair
     if (length > rest.size() || (length > 2 && rest[1] != 'u')) break;
     const auto read = parse_json('"' + std::string(rest.substr(0, length)) + '"');
-    if (read) return Escape{length, to_text(*read)};
+    const bool is_half_a_pair = length == 6 && read == Value("\ufffd") && (rest[2] == 'd' || rest[2] == 'D');
+    if (read && !is_half_a_pair) return Escape{length, to_text(*read)};
   }
   return byte_escape(rest, "\\x");
 }

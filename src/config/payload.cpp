@@ -111,6 +111,9 @@ class JsonFlattener {
 
   void add_scalar(std::string_view key, const YamlNode& node) {
     if (const Value value = node.value(); value.if_text() == nullptr) return add_literal(to_json(value));
+    // To a model, an integer beyond 64 bits is text.
+    const bool is_digits = !node.quoted && node.text.find_first_not_of("-0123456789") == std::string::npos;
+    if (is_digits && parse_json(node.text) && !is_named_like_a_secret(key)) return add_literal(node.text);
     const Template text = read_field(reading_, role_, key, node).value_or(Template());
     if (const Expression* sole = text.sole_placeholder()) return add_placeholder(*sole, false);
     add_string(text);

@@ -2,9 +2,20 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "misstep/core/hash.hpp"
 
 namespace misstep {
+namespace {
+
+// One beyond 64 bits: most likely an id, whose neighbours have the same amount.
+bool is_long_integer(const Value& value) {
+  return value.if_numeral() != nullptr &&
+         value.if_numeral()->spelling.find_first_of(".eE") == std::string::npos;
+}
+
+}  // namespace
 
 std::optional<double> Value::number() const {
   if (const auto* integer = if_integer()) return static_cast<double>(*integer);
@@ -35,6 +46,11 @@ std::size_t Value::hash() const {
 
 bool Value::operator==(const Value& other) const {
   if (held_.index() != other.held_.index()) return number() && number() == other.number();
+  if (const Numeral* numeral = if_numeral()) {
+    return is_long_integer(*this) && is_long_integer(other)
+               ? numeral->spelling == other.if_numeral()->spelling
+               : number() == other.number();
+  }
   if (const List* items = if_list()) return *items == *other.if_list();
   if (const Object* members = if_object()) {
     return members->size() == other.if_object()->size() &&
@@ -46,7 +62,9 @@ bool Value::operator==(const Value& other) const {
 
 std::string to_text(const Value& value) {
   const std::string* text = value.if_text();
-  return text != nullptr ? *text : to_json(value);
+  if (text != nullptr) return *text;
+  if (value.if_numeral() != nullptr && !is_long_integer(value)) return fmt::format("{}", *value.if_decimal());
+  return to_json(value);
 }
 
 }  // namespace misstep

@@ -17,8 +17,8 @@ Value plain_scalar(const std::string& text) {
   double decimal = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), decimal);
   const bool whole_text = error == std::errc() && end == text.data() + text.size();
-  return whole_text && std::isfinite(decimal) && text.find('.') != std::string::npos ? Value(decimal)
-                                                                                     : Value(text);
+  if (!whole_text || !std::isfinite(decimal) || text.find('.') == std::string::npos) return text;
+  return parse_json(text).value_or(decimal);  // which keeps the spelling, unless it is one like ".5"
 }
 
 std::string found_instead(const YamlNode& node) {

@@ -20,6 +20,12 @@ TEST_CASE("a secret is masked in every spelling") {
   CHECK(masker.mask("a" + spelling + "b") == "a***b");
 }
 
+TEST_CASE("a secret is masked where it is spelled with a surrogate pair") {
+  Masker masker;
+  masker.add("pass😀word", Masker::Source::config);
+  CHECK(masker.mask(R"(pass\ud83d\ude00word)") == "***");
+}
+
 TEST_CASE("a secret is masked inside base64 at any alignment") {
   rc::prop("all but the letters that it shares with its neighbours", [](const std::string& before,
                                                                         const std::string& after) {

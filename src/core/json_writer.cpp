@@ -1,9 +1,6 @@
-#include <array>
 #include <cmath>
 #include <iterator>
 
-#include <boost/json/monotonic_resource.hpp>
-#include <boost/json/parse.hpp>
 #include <fmt/core.h>
 
 #include "misstep/core/value.hpp"
@@ -11,37 +8,6 @@
 
 namespace misstep {
 namespace {
-
-Value from_boost(const boost::json::value& json) {
-  using boost::json::kind;
-  switch (json.kind()) {
-    case kind::bool_:
-      return json.get_bool();
-    case kind::int64:
-      return json.get_int64();
-    case kind::uint64:  // too large to count with, but it may be an id that is sent back
-      return std::to_string(json.get_uint64());
-    case kind::double_:
-      return json.get_double();
-    case kind::string:
-      return std::string_view(json.get_string());
-    case kind::array: {
-      Value::List items;
-      items.reserve(json.get_array().size());
-      for (const auto& item : json.get_array()) items.push_back(from_boost(item));
-      return items;
-    }
-    case kind::object: {
-      Value::Object members;
-      members.reserve(json.get_object().size());
-      for (const auto& member : json.get_object())
-        members.emplace_back(member.key(), from_boost(member.value()));
-      return members;
-    }
-    default:
-      return {};
-  }
-}
 
 // Boost.JSON's writer spells 19.99 as 1.999E1, and passes stray bytes through. The escapes here also suit
 // YAML, which allows fewer characters in a quoted string than JSON does.
@@ -71,8 +37,10 @@ void write_json(const Value& value, std::string& out) {
     out += std::to_string(*integer);
   } else if (const auto* truth = value.if_boolean()) {
     out += *truth ? "true" : "false";
+  } else if (const auto* numeral = value.if_numeral()) {
+    out += numeral->spelling;
   } else if (const auto* decimal = value.if_decimal(); decimal != nullptr && std::isfinite(*decimal)) {
-    out += fmt::format("{:.15g}", *decimal);
+    out += fmt::format("{:.15g}", *decimal);  // it was computed, and 0.1 + 0.2 should read as 0.3
   } else if (const auto* items = value.if_list()) {
     out += '[';
     for (const Value& item : *items) {
@@ -100,18 +68,6 @@ std::string to_json(const Value& value) {
   std::string out;
   write_json(value, out);
   return out;
-}
-
-std::optional<Value> parse_json(std::string_view text) {
-  std::array<unsigned char, 2048> room;  // most replies fit, and then the parser allocates nothing
-  boost::json::monotonic_resource memory(room.data(), room.size());
-  boost::json::parse_options options;
-  options.max_depth = 256;
-  options.allow_invalid_utf8 = true;
-  boost::json::error_code error;
-  const boost::json::value json = boost::json::parse(text, error, &memory, options);
-  if (error) return std::nullopt;
-  return from_boost(json);
 }
 
 }  // namespace misstep
