@@ -90,9 +90,23 @@ Value builtin_value(const RequestContext& context, Builtin name) {
   }
 }
 
+// Lines of one name are one list (RFC 9110, 5.3). Set-Cookie is no list, so its first line stands alone.
+Value header_value(const Headers& headers, std::string_view wanted) {
+  std::optional<std::string> all;
+  for (const auto& [name, value] : headers) {
+    if (!equal_ignoring_case(name, wanted)) continue;
+    if (equal_ignoring_case(name, "Set-Cookie")) return value;
+    all = all ? std::move(*all) + ", " + value : value;
+  }
+  return all ? Value(std::move(*all)) : Value();
+}
+
 Value all_headers(const Reply& reply) {
   Value::Object members;
-  for (const auto& [name, value] : reply.headers) members.emplace_back(lowered(name), value);
+  for (const auto& [name, value] : reply.headers) {
+    const bool is_first = find_header(reply.headers, name) == &value;
+    if (is_first) members.emplace_back(lowered(name), header_value(reply.headers, name));
+  }
   return members;
 }
 
@@ -168,8 +182,7 @@ Value ReplyScope::get(Slot slot) const {
 
 Value ReplyScope::member(Slot slot, std::string_view key) const {
   if (slot != slot_of(Builtin::header)) return get(slot)[key];
-  const std::string* value = find_header(reply_.headers, key);
-  return value != nullptr ? Value(*value) : Value();
+  return header_value(reply_.headers, key);
 }
 
 }  // namespace misstep

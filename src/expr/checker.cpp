@@ -82,6 +82,17 @@ Type check_membership(const Term& term) {
   return Type::boolean;
 }
 
+// The name that `header.X-State` was meant to have, though it reads as a subtraction.
+std::optional<std::string> dashed_header(const Term& term) {
+  if (term.kind == Term::Kind::index && term.operands[0].kind == Term::Kind::name &&
+      term.operands[0].name == "header" && term.operands[1].literal.if_text() != nullptr) {
+    return *term.operands[1].literal.if_text();
+  }
+  if (term.kind != Term::Kind::subtract || term.operands[1].kind != Term::Kind::name) return std::nullopt;
+  const std::optional<std::string> start = dashed_header(term.operands[0]);
+  return start ? std::optional(*start + '-' + term.operands[1].name) : std::nullopt;
+}
+
 Type type_of_term(Term& term, const Vocabulary& vocabulary) {
   using Kind = Term::Kind;
   switch (term.kind) {
@@ -131,6 +142,10 @@ void expect_type(const Term& term, Type wanted) {
 }
 
 void check_term(Term& term, const Vocabulary& vocabulary) {
+  if (const auto name = term.kind == Term::Kind::subtract ? dashed_header(term) : std::nullopt) {
+    throw TermError{term.offset, "this '-' subtracts from a header",
+                    fmt::format("write header['{}']", *name)};
+  }
   for (Term& operand : term.operands) check_term(operand, vocabulary);
   term.type = type_of_term(term, vocabulary);
 }

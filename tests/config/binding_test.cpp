@@ -84,6 +84,20 @@ TEST_CASE_METHOD(ConfigFolder, "a value cannot add a line to a socket's request"
   CHECK_THROWS_AS(Refund(config, "7\nQUIT").request(), Unsendable);
 }
 
+TEST_CASE_METHOD(ConfigFolder, "a number in a body goes out as it is written") {
+  const Config config =
+      load(refund_is("{send: POST /, json: [1.0, 9223372036854775833, '1.0', .5, '{{id}}']}"));
+  CHECK(Refund(config, *parse_json("1798909125.441593")).request().body ==
+        R"([1.0,9223372036854775833,"1.0",0.5,1798909125.441593])");
+}
+
+TEST_CASE_METHOD(ConfigFolder, "the lines of a repeated header are one list, but for cookies") {
+  const Config config =
+      load("accepted: header.Allow == 'GET, PUT' and header['Set-Cookie'] == 'a=1' and len(header) == 2");
+  const Headers headers{{"Allow", "GET"}, {"Set-Cookie", "a=1"}, {"allow", "PUT"}, {"Set-Cookie", "b=2"}};
+  CHECK(Refund(config, "7").told({.status = 200, .headers = headers}) == Told::accepted);
+}
+
 TEST_CASE_METHOD(ConfigFolder, "replies are told in order") {
   const auto [text, status, told] = GENERATE(table<std::string, int, Told>({
       {"", 204, Told::accepted},

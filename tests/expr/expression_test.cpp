@@ -47,6 +47,7 @@ TEST_CASE("mistakes in expressions name their column and cause") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"1 + cuont", "f:1:5: error: unknown name 'cuont'"},
       {"cuont", "did you mean 'count'?"},
+      {"header.X-Order-State == 'paid'", "write header['X-Order-State']"},
       {"count ==", "f:1:9: error: the expression ends"},
       {"count == 'none'", "an integer does not go with text"},
       {"not count", "expected true or false"},
