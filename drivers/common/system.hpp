@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 
@@ -24,6 +25,12 @@ inline void allow_many_connections() {
 inline void reset_on_close(int socket) {
   const linger none{.l_onoff = 1, .l_linger = 0};
   setsockopt(socket, SOL_SOCKET, SO_LINGER, &none, sizeof none);
+}
+
+// Empty for the system's own authorities.
+inline std::string authorities_file(const Endpoint::Tls& tls) {
+  const char* usual = std::getenv("SSL_CERT_FILE");
+  return tls.ca.empty() && usual != nullptr && access(usual, R_OK) == 0 ? usual : tls.ca;
 }
 
 inline void require_tls_files(const Endpoint::Tls& tls) {

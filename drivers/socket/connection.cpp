@@ -1,6 +1,7 @@
 #include "connection.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include <fmt/core.h>
@@ -15,9 +16,13 @@ std::size_t first_part_of(std::string_view bytes, const Frame& frame, Delivery::
     case Delivery::Kind::held:
       // The whole line break, because some servers act on a carriage return.
       return std::min(bytes.size() - 1, without_line_break(bytes, frame).size());
-    case Delivery::Kind::half_sent:
-      // A server may take the close for the end of the line, and "DEL t12" must not become "DEL t1".
-      return std::min(bytes.find_first_of(" \t\r\n"), bytes.size()) / 2;
+    case Delivery::Kind::half_sent: {
+      // A server may take the close for the end of the line. "DEL t12" must not become "DEL t1", nor
+      // "lockdown" "lock".
+      const std::size_t half = std::min(bytes.find_first_of(" \t\r\n"), bytes.size()) / 2;
+      return std::isalpha(static_cast<unsigned char>(bytes.front())) != 0 ? std::min<std::size_t>(half, 1)
+                                                                          : half;
+    }
     case Delivery::Kind::stalled:
       return bytes.size() / 2;
     default:
@@ -46,7 +51,7 @@ void Connection::start(const Request& request, Delivery delivery, Driver::Comple
   if (stream_ || (inbox_ && awaits_push())) return transmit();
   drop();
   if (was_promised) return settle(Fate::not_sent, "the target closed the connection while it was idle");
-  inbox_.emplace(patterns_);
+  inbox_.emplace(patterns_, route_.endpoint.reads_pushed);
   stream_ = std::make_shared<Stream>(route_, *this);
   enter(Phase::connecting, request.timeout);
   stream_->connect();
@@ -138,6 +143,12 @@ bool Connection::is_listening() const {
   return phase_ != Phase::idle && phase_ != Phase::settled && !request_->close;
 }
 
+// FTP's 1yz promises another reply (RFC 959, 4.2). A config can ask for that one itself, with `replies` or as
+// a pushed message, and must do so where it makes the data connection in between.
+bool Connection::awaits_final_reply() const {
+  return frames_left_ == 1 && !route_.endpoint.reads_pushed;
+}
+
 bool Connection::holds_stray_bytes() const {
   return inbox_->size() > (route_.endpoint.reads_pushed ? most_reply_bytes : 0);
 }
@@ -174,9 +185,12 @@ void Connection::resume() {
 void Connection::collect() {
   const Frame& frame = *request_->frame;
   try {
-    for (; frames_left_ > 0; --frames_left_) {
+    while (frames_left_ > 0) {
       const auto bytes = awaits_push() ? inbox_->take_pushed(frame) : inbox_->take_reply(frame);
       if (!bytes) break;
+      reply_.status = status_of(*bytes, frame);
+      if (reply_.status / 100 == 1 && awaits_final_reply()) continue;
+      --frames_left_;
       reply_.body += content_of(*bytes, frame);
       if (reply_.body.size() > most_reply_bytes) throw BadFrame(too_large_problem());
     }
@@ -206,6 +220,7 @@ void Connection::time_out() {
 
 void Connection::fail(Fate fate, std::string problem) {
   reply_.fate = fate;
+  reply_.status = 0;
   reply_.problem = std::move(problem);
   reply_.body += inbox_->unread();
   drop(delivery_.reset);

@@ -62,6 +62,7 @@ class Connection final : public Stream::Listener, public std::enable_shared_from
 
   bool awaits_push() const { return request_->body.empty(); }
   bool is_listening() const;  // whether what the stream does next bears on a request
+  bool awaits_final_reply() const;
   bool holds_stray_bytes() const;
 
   Route& route_;

@@ -36,12 +36,12 @@ std::string_view chomped(std::string_view line) {
 
 BadFrame unexpected(std::string_view wanted, std::string_view found) {
   return BadFrame(fmt::format("the reply does not fit its `frame`: expected {}, found '{}'", wanted,
-                              printable(shortened(found, 60))));
+                              found.substr(0, most_quoted_bytes)));
 }
 
-std::uint64_t length_in(std::string_view text) {
+std::uint64_t length_in(std::string_view text, std::string_view surroundings) {
   const auto length = parse_integer(text);
-  if (!length || *length < 0) throw unexpected("a length", text);
+  if (!length || *length < 0) throw unexpected("a length", surroundings);
   if (static_cast<std::uint64_t>(*length) > most_reply_bytes) throw BadFrame(too_large_problem());
   return static_cast<std::uint64_t>(*length);
 }
@@ -101,7 +101,10 @@ std::optional<std::string_view> FrameScanner::next_line(std::string_view bytes) 
 void FrameScanner::scan_smtp(std::string_view bytes) {
   const std::string_view code = bytes.substr(0, smtp_code_size);
   if (!std::ranges::all_of(code, [](unsigned char letter) { return std::isdigit(letter) != 0; })) {
-    throw unexpected("a code of three digits", chomped(bytes));
+    // A line that is still arriving may end in part of a secret.
+    const auto feed = bytes.rfind('\n');
+    throw unexpected("a code of three digits",
+                     feed == std::string_view::npos ? code : chomped(bytes.substr(0, feed + 1)));
   }
   while (const auto line = next_line(bytes)) {
     if (line->starts_with(code) && (line->size() == smtp_code_size || (*line)[smtp_code_size] == ' ')) {
@@ -119,7 +122,7 @@ void FrameScanner::scan_resp(std::string_view bytes) {
     const auto is_one_of = [&](std::string_view types) { return line->find_first_of(types) == 0; };
     if (is_one_of("+-:_,#(") || *line == "$-1" || *line == "*-1") continue;
     if (!is_one_of("$!=*~>%|")) throw unexpected("a RESP value", *line);
-    const std::uint64_t count = length_in(line->substr(1));
+    const std::uint64_t count = length_in(line->substr(1), *line);
     if (is_one_of("$!=")) line_start_ += count + std::string_view("\r\n").size();
     if (is_one_of("*~>")) values_left_ += count;
     if (is_one_of("%|")) values_left_ += 2 * count;
@@ -146,7 +149,7 @@ void FrameScanner::scan_regex(std::string_view bytes, const re2::RE2& pattern, s
   size_ = groups[0].size();
   if (length_group == 0 || groups.back().empty()) return;
   trailer_size_ = trailer.size();
-  *size_ += length_in({groups.back().data(), groups.back().size()}) + trailer_size_;
+  *size_ += length_in({groups.back().data(), groups.back().size()}, bytes.substr(0, *size_)) + trailer_size_;
 }
 
 bool append_framed(std::string& out, std::string_view bytes, const Frame& frame) {
@@ -162,6 +165,18 @@ bool append_framed(std::string& out, std::string_view bytes, const Frame& frame)
 
 std::string_view content_of(std::string_view whole_frame, const Frame& frame) {
   return whole_frame.substr(std::min(prefix_width(frame), whole_frame.size()));
+}
+
+int status_of(std::string_view whole_frame, const Frame& frame) {
+  if (frame.kind != Frame::Kind::smtp) return 0;
+  return static_cast<int>(parse_integer(whole_frame.substr(0, smtp_code_size)).value_or(0));
+}
+
+bool is_out_of_band(std::string_view whole_frame, const Frame& frame) {
+  if (frame.kind != Frame::Kind::resp || !whole_frame.starts_with('>')) return false;
+  // SUBSCRIBE and its kin have no other answer.
+  static const RE2 confirmation(R"(^>\d+\r\n(?:\$\d+\r\n|\+)[ps]?(?:un)?subscribe\r\n)", RE2::Latin1);
+  return !RE2::PartialMatch(whole_frame, confirmation);
 }
 
 std::string_view without_line_break(std::string_view bytes, const Frame& frame) {

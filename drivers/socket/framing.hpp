@@ -60,6 +60,12 @@ bool append_framed(std::string& out, std::string_view bytes, const Frame& frame)
 // What a frame adds to a reply's body: all but its length prefix.
 std::string_view content_of(std::string_view whole_frame, const Frame& frame);
 
+// The code of an `smtp` frame, and 0 for any other.
+int status_of(std::string_view whole_frame, const Frame& frame);
+
+// Whether the frame itself says that it answers no request, as a push of RESP3 does.
+bool is_out_of_band(std::string_view whole_frame, const Frame& frame);
+
 // Without the last line break, where the frame is one of text.
 std::string_view without_line_break(std::string_view bytes, const Frame& frame);
 

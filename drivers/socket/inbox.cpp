@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "../common/problems.hpp"
+
 namespace misstep::drivers {
 
 void Inbox::add(std::string_view bytes) {
@@ -11,13 +13,15 @@ void Inbox::add(std::string_view bytes) {
 }
 
 std::optional<std::string_view> Inbox::take_reply(const Frame& frame) {
-  while (unasked_ > 0) {
+  while (true) {
+    const bool is_unasked = unasked_ > 0;
     const auto message = take_frame(frame);
-    if (!message) return std::nullopt;
+    if (!message || (!is_unasked && !is_out_of_band(*message, frame))) return message;
+    if (!keeps_pushed_) continue;
     pushed_.erase(0, std::exchange(pushed_start_, 0));
     pushed_ += *message;
+    if (pushed_.size() > most_reply_bytes) throw BadFrame(too_large_problem());
   }
-  return take_frame(frame);
 }
 
 std::optional<std::string_view> Inbox::take_pushed(const Frame& frame) {

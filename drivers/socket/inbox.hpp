@@ -11,7 +11,7 @@ namespace misstep::drivers {
 // What a connection has received and no request has taken, parted into replies and pushed messages.
 class Inbox {
  public:
-  explicit Inbox(Patterns& patterns) : patterns_(patterns) {}
+  Inbox(Patterns& patterns, bool keeps_pushed) : patterns_(patterns), keeps_pushed_(keeps_pushed) {}
 
   void add(std::string_view bytes);
 
@@ -29,6 +29,7 @@ class Inbox {
   std::optional<std::string_view> take_frame(const Frame& frame);
 
   Patterns& patterns_;
+  bool keeps_pushed_;  // or else those in front of a reply are skipped
   std::string bytes_;
   std::size_t start_ = 0;
   std::size_t unasked_ = 0;

@@ -20,11 +20,13 @@ asio::ssl::context make_tls_context(const Endpoint::Tls& files) {
   asio::ssl::context tls(asio::ssl::context::tls_client);
   tls.set_verify_mode(files.verify ? asio::ssl::verify_peer : asio::ssl::verify_none);
   tls.set_password_callback([](std::size_t /*size*/, auto /*purpose*/) { return std::string(); });
+  // As in libcurl, an authority that is trusted need not be a root.
+  X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(tls.native_handle()), X509_V_FLAG_PARTIAL_CHAIN);
   try {
-    if (files.ca.empty()) {
+    if (const std::string authorities = authorities_file(files); authorities.empty()) {
       tls.set_default_verify_paths();
     } else {
-      tls.load_verify_file(files.ca);
+      tls.load_verify_file(authorities);
     }
     if (!files.cert.empty()) {
       tls.use_certificate_chain_file(files.cert);
@@ -83,11 +85,25 @@ void Stream::look_up() {
 
 void Stream::dial() {
   asio::async_connect(socket_, route_.addresses, then([this](const auto& /*address*/) {
+                        if (is_turned_back()) return dial_again();
                         const int on = 1;
                         setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
                         if (route_.tls) return shake_hands();
                         begin();
                       }));
+}
+
+// Where a Unix socket's backlog is full, connect() says "try again", which Asio takes for "under way" and
+// then for success.
+bool Stream::is_turned_back() const {
+  Error no_peer;
+  if (route_.endpoint.scheme == Endpoint::Scheme::unix_socket) socket_.remote_endpoint(no_peer);
+  return no_peer.failed();
+}
+
+// As TCP does by itself, until the listener's timeout.
+void Stream::dial_again() {
+  pause_.emplace(route_.context, std::chrono::milliseconds(5)).async_wait(then([this] { dial(); }));
 }
 
 void Stream::shake_hands() {

@@ -12,6 +12,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include "misstep/core/driver.hpp"
 
@@ -67,6 +68,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   void look_up();
   void dial();
+  bool is_turned_back() const;
+  void dial_again();
   void shake_hands();
   void begin();
   void read();
@@ -76,6 +79,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Listener* listener_;
   Socket socket_;
   std::optional<boost::asio::ip::tcp::resolver> resolver_;
+  std::optional<boost::asio::steady_timer> pause_;
   std::optional<boost::asio::ssl::stream<Socket&>> tls_;
   bool is_connected_ = false;
   std::string outgoing_;

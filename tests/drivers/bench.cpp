@@ -124,6 +124,10 @@ bool Bench::has_caller() const {
   return poll(&waiting, 1, 0) == 1;
 }
 
+void Bench::set_backlog(int size) const {
+  REQUIRE(listen(listener_, size) == 0);
+}
+
 void Bench::stop_listening() {
   if (listener_ >= 0) close(std::exchange(listener_, -1));
 }

@@ -72,6 +72,7 @@ class Bench {
   std::uint16_t port() const { return port_; }
   Peer& accept();
   bool has_caller() const;
+  void set_backlog(int size) const;
   void stop_listening();
 
   Call& send(Request request);

@@ -104,6 +104,34 @@ TEST_CASE("`replies` says how many frames are read") {
   peer.read_through("QUIET\r\nQUIET\r\n");
   peer.write("150 opening\r\n226 done\r\n");
   CHECK(bench.reply_to(call).body == "150 opening\r\n226 done");
+  CHECK(call.reply->status == 226);
+}
+
+TEST_CASE("a 1yz reply is not the last, unless the config can read the next one itself") {
+  const bool reads_pushed = GENERATE(false, true);
+  SocketBench bench({.reads_pushed = reads_pushed});
+  bench.frame = smtp;
+  const Call& call = bench.send(bench.request("LIST\r\n"));
+  Peer& peer = bench.accept();
+  peer.read_through("\n");
+  peer.write("150 opening\r\n451-cannot\r\n451 read\r\n");
+  CHECK(bench.reply_to(call).status == (reads_pushed ? 150 : 451));
+  const Reply& last = reads_pushed ? bench.reply_to(bench.send(bench.request(""))) : *call.reply;
+  CHECK(last.body == "451-cannot\r\n451 read");
+}
+
+TEST_CASE("a push of RESP3 is no reply, unless it confirms a subscription") {
+  SocketBench bench({.reads_pushed = true});
+  bench.frame = resp;
+  const std::string push = ">2\r\n$7\r\nmessage\r\n$9\r\nsubscribe";
+  const std::string answer =
+      GENERATE("+OK", ">2\r\n$9\r\nsubscribe\r\n:1", ">2\r\n$12\r\npunsubscribe\r\n:0");
+  const Call& call = bench.send(bench.request("ASK\r\n"));
+  Peer& peer = bench.accept();
+  peer.read_through("\n");
+  peer.write(push + "\r\n" + answer + "\r\n");
+  CHECK(bench.reply_to(call).body == answer);
+  CHECK(bench.reply_to(bench.send(bench.request(""))).body == push);
 }
 
 TEST_CASE("bytes that nobody asked for spoil their connection") {
@@ -184,10 +212,32 @@ TEST_CASE("a request that sends nothing takes part in a race like any other") {
   CHECK(bench.driver->is_open(request.channel) != request.close);
 }
 
-TEST_CASE("a half-sent line is cut inside its first word") {
+TEST_CASE("a half-sent line is cut so that it is no other command") {
+  const auto [line, part] = GENERATE(table<std::string, std::string>(
+      {{"DEL t1234567890\r\n", "D"}, {"lockdown\n", "l"}, {"{\"do\":123}\n", "{\"do\""}}));
   SocketBench bench;
-  bench.break_off(bench.request("DEL t1234567890\r\n"), {Break::Kind::half_sent});
-  CHECK(bench.accept().read_to_end() == "D");
+  bench.break_off(bench.request(line), {Break::Kind::half_sent});
+  CHECK(bench.accept().read_to_end() == part);
+}
+
+TEST_CASE("a request waits for room in a Unix socket's backlog, and is not sent without") {
+  const auto path = std::filesystem::temp_directory_path() / fmt::format("misstep-full-{}.sock", getpid());
+  SocketBench bench({.path = path});
+  bench.set_backlog(0);  // which leaves room for one
+  Request request = bench.request("PAY\n");
+  bench.send(request);
+  bench.run_until([&] { return bench.has_caller(); });
+  request.channel.lane = 1;
+  const Call& waiting = bench.send(request);
+  request.channel.lane = 2;
+  request.timeout = moment;
+  CHECK(bench.reply_to(bench.send(request)).fate == Fate::not_sent);
+  bench.accept();
+  Peer& peer = bench.accept();
+  peer.read_through("\n");
+  peer.write("OK\n");
+  CHECK(bench.reply_to(waiting).body == "OK");
+  std::filesystem::remove(path);
 }
 
 TEST_CASE("a Unix socket is a target like any other") {

@@ -75,7 +75,7 @@ TEMPLATE_TEST_CASE("a half-sent request is never whole", "", WIRE_DRIVERS) {
   TestType target;
   const bool is_warm = GENERATE(false, true);
   Peer* peer = is_warm ? &warm_connection(target) : nullptr;
-  const Call& call = target.break_off(target.ask("refund"), {Break::Kind::half_sent});
+  const Call& call = target.break_off(target.ask("_refund_"), {Break::Kind::half_sent});
   const std::string bytes = (is_warm ? *peer : target.accept()).read_to_end();
   CHECK_THAT(bytes, Catch::Contains("ref"));
   CHECK_FALSE(is_whole<TestType>(bytes));
@@ -108,7 +108,7 @@ TEMPLATE_TEST_CASE("a stalled request is whole only after its delay", "", WIRE_D
 TEMPLATE_TEST_CASE("a reply to part of a request counts, and its connection is dropped", "", WIRE_DRIVERS) {
   TestType target;
   const auto kind = GENERATE(Break::Kind::half_sent, Break::Kind::stalled);
-  const Call& call = target.break_off(target.ask("refund"), {kind, 2 * patience});
+  const Call& call = target.break_off(target.ask("_refund_"), {kind, 2 * patience});
   Peer& peer = target.accept();
   peer.read_through("ref");
   target.answer({&peer}, "early");

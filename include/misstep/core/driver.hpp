@@ -59,6 +59,9 @@ struct Request {
 // A reply past this size is malformed.
 inline constexpr std::size_t most_reply_bytes = std::size_t{16} << 20;
 
+// The start that a driver keeps of what it quotes, and the end of a program's errors. Far less is shown.
+inline constexpr std::size_t most_quoted_bytes = std::size_t{32} << 10;
+
 enum class Fate {
   answered,    // also a request that needs no reply, once it is written
   not_sent,    // certainly not a byte of it reached the target
@@ -74,9 +77,11 @@ struct Reply {
   int status = 0;
   Headers headers;
   std::string body;
-  std::string problem;  // in plain words, where the fate is not `answered`
-  Instant sent;         // no later than the first byte left
-  Instant received;     // no earlier than the reply arrived, or the driver gave up
+  // In plain words, where the fate is not `answered`. What it quotes comes last, and is neither escaped nor
+  // cut short: that must wait until secrets are masked. The same holds for a program's header "stderr".
+  std::string problem;
+  Instant sent;      // no later than the first byte left
+  Instant received;  // no earlier than the reply arrived, or the driver gave up
 };
 
 // How a request is broken off. A reply that comes first is given as `answered`.
@@ -115,6 +120,9 @@ class Driver {
 
   // Whether a request on this channel would use a connection that is already there.
   virtual bool is_open(const Channel& /*channel*/) { return true; }
+
+  // The session's login had run out and is now renewed: the login's cookies replace its own of those names.
+  virtual void adopt_login(SessionId /*session*/) {}
 
   // Closes the session's connections and forgets its cookies. None of its requests is in flight.
   virtual void end_session(SessionId /*session*/) {}
