@@ -14,12 +14,22 @@ bool holds(const CookieLines& lines, const std::string& line) {
   return std::ranges::find(lines, line) != lines.end();
 }
 
+bool names_cookie(std::string_view header, std::string_view name) {
+  return std::ranges::any_of(split(header, ';'), [&](std::string_view pair) {
+    return trimmed(pair.substr(0, pair.find('='))) == name;
+  });
+}
+
+std::string_view value_in(std::string_view line) {
+  return line.substr(line.rfind('\t') + 1);
+}
+
 }  // namespace
 
-CookieLines CookieJars::of(SessionId session) const {
+CookieLines CookieJars::of(const Request& request) const {
   CookieLines lines;
   if (jars_.empty()) return lines;
-  const Jar& own = jar(session);
+  const Jar& own = jar(request.channel.session);
   for (const auto& [key, line] : jar(login_session)) {
     const auto rival = own.lower_bound({.name = key.name});
     if (!line.empty() && (rival == own.end() || rival->first.name != key.name)) lines.push_back(line);
@@ -27,13 +37,35 @@ CookieLines CookieJars::of(SessionId session) const {
   for (const auto& [key, line] : own) {
     if (!line.empty()) lines.push_back(line);
   }
+  if (const std::string* given = find_header(request.headers, "Cookie")) {
+    std::erase_if(lines, [&](const std::string& line) { return names_cookie(*given, key_of(line).name); });
+  }
   return lines;
+}
+
+void CookieJars::adopt_login(SessionId session) {
+  const auto own = jars_.find(session);
+  if (own == jars_.end() || session == login_session) return;
+  for (const auto& given : jar(login_session)) {
+    std::erase_if(own->second, [&](const auto& cookie) { return cookie.first.name == given.first.name; });
+  }
+}
+
+// A server that prolongs a cookie in every reply leaves a copy of the login's in every jar.
+void CookieJars::drop_copies_of(const std::string& line) {
+  const Key key = key_of(line);
+  for (auto& [session, cookies] : jars_) {
+    const auto copy = cookies.find(key);
+    if (copy != cookies.end() && value_in(copy->second) == value_in(line)) cookies.erase(copy);
+  }
 }
 
 void CookieJars::update(SessionId session, const CookieLines& before, const CookieLines& after) {
   Jar& own = jars_[session];
   for (const std::string& line : before) {
-    if (!holds(after, line)) own[key_of(line)].clear();
+    if (holds(after, line)) continue;
+    if (session == login_session) drop_copies_of(line);
+    own[key_of(line)].clear();
   }
   for (const std::string& line : after) {
     if (!holds(before, line)) own[key_of(line)] = line;

@@ -15,12 +15,14 @@ using CookieLines = std::vector<std::string>;
 // Keeps each session's cookies between requests. libcurl parses them, and decides where they are sent.
 class CookieJars {
  public:
-  // The session's own cookies, and those of the login that it has none of the same name for.
-  CookieLines of(SessionId session) const;
+  // The session's own cookies, and those of the login that it has none of the same name for. The request's
+  // own Cookie header takes the place of either.
+  CookieLines of(const Request& request) const;
 
   // Takes over what one reply changed, and only that: the session's requests may overlap.
   void update(SessionId session, const CookieLines& before, const CookieLines& after);
 
+  void adopt_login(SessionId session);
   void forget(SessionId session) { jars_.erase(session); }
 
  private:
@@ -35,6 +37,7 @@ class CookieJars {
   using Jar = std::map<Key, std::string>;
 
   static Key key_of(const std::string& line);
+  void drop_copies_of(const std::string& line);
   const Jar& jar(SessionId session) const;
 
   std::unordered_map<SessionId, Jar> jars_;

@@ -9,6 +9,9 @@
 
 namespace misstep::drivers {
 
+inline constexpr std::string_view proxy_problem =
+    "the proxy answers 407, so it wants credentials; give them as in `proxy: http://USER:PASSWORD@HOST:PORT`";
+
 struct Failure {
   Fate fate = Fate::closed;
   std::string problem;

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "../common/system.hpp"
+#include "misstep/core/text.hpp"
+
 namespace misstep::drivers {
 namespace {
 
@@ -20,6 +23,7 @@ Handle::Handle(const Endpoint& endpoint, CURLSH* connections) : proxy_is_given_(
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   set(CURLOPT_PATH_AS_IS, 1L);
   set(CURLOPT_COOKIEFILE, "");
+  set(CURLOPT_ACCEPT_ENCODING, "");  // a server may compress where the request says nothing about it
   set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   // Otherwise giving up on a request would block until its name lookup ends.
   set(CURLOPT_QUICK_EXIT, 1L);
@@ -33,7 +37,7 @@ Handle::Handle(const Endpoint& endpoint, CURLSH* connections) : proxy_is_given_(
 void Handle::set_tls(const Endpoint::Tls& tls) {
   // With a folder of authorities besides their bundle, libcurl parses the bundle for every connection.
   set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-  if (!tls.ca.empty()) set(CURLOPT_CAINFO, tls.ca.c_str());
+  if (const std::string file = authorities_file(tls); !file.empty()) set(CURLOPT_CAINFO, file.c_str());
   if (!tls.cert.empty()) set(CURLOPT_SSLCERT, tls.cert.c_str());
   if (!tls.key.empty()) set(CURLOPT_SSLKEY, tls.key.c_str());
   if (!tls.cert.empty()) set(CURLOPT_KEYPASSWD, "");  // never ask at the terminal
@@ -83,7 +87,16 @@ void Handle::set_headers(const Headers& headers, Content content) {
   const auto by_default = [&](const std::string& name, const char* value) {
     if (find_header(headers, name) == nullptr) add(name + ':' + value);
   };
-  for (const auto& [name, value] : headers) add(std::string(name).append(value.empty() ? ";" : ": ") + value);
+  const char* cookies = nullptr;  // libcurl puts them on one line with the jar's
+  for (const auto& [name, value] : headers) {
+    if (!value.empty() && equal_ignoring_case(name, "Cookie")) {
+      cookies = value.c_str();
+    } else {
+      add(std::string(name).append(value.empty() ? ";" : ": ") + value);
+    }
+  }
+  set(CURLOPT_COOKIE, cookies);
+  by_default("Accept-Encoding", "");
   by_default("User-Agent", " misstep");
   if (content == Content::empty) by_default("Content-Length", " 0");
   if (content == Content::some) {
@@ -91,7 +104,6 @@ void Handle::set_headers(const Headers& headers, Content content) {
     by_default("Expect", "");
   }
   set(CURLOPT_HTTPHEADER, header_lines_.get());
-  set(CURLOPT_ACCEPT_ENCODING, find_header(headers, "Accept-Encoding") != nullptr ? "" : nullptr);
 }
 
 void Handle::load_cookies(CookieLines lines) {
@@ -118,8 +130,19 @@ int Handle::status() const {
   return static_cast<int>(code);
 }
 
+bool Handle::uses_http2() const {
+  long version = 0;
+  curl_easy_getinfo(get(), CURLINFO_HTTP_VERSION, &version);
+  return version == CURL_HTTP_VERSION_2_0;
+}
+
 std::size_t Handle::body_bytes_sent() const {
   return static_cast<std::size_t>(count_of(get(), CURLINFO_SIZE_UPLOAD_T));
+}
+
+bool Handle::has_announced_body() const {
+  return status() == 204 || status() == 304 ||
+         count_of(get(), CURLINFO_SIZE_DOWNLOAD_T) == count_of(get(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
 }
 
 bool Handle::lacks_body_bytes() const {

@@ -33,9 +33,14 @@ class Handle {
   const CookieLines& loaded_cookies() const { return loaded_cookies_; }
   const CookieLines& reread_cookies();
 
+  const Address& address() const { return *address_; }
+  bool may_use_proxy() const { return proxy_is_given_ || !address_->is_this_machine(); }
+
   int status() const;
+  bool uses_http2() const;
   std::size_t body_bytes_sent() const;
-  bool lacks_body_bytes() const;  // of those that the reply announced
+  bool has_announced_body() const;  // all of it; false where the reply announced no length
+  bool lacks_body_bytes() const;    // of those that the reply announced
   std::string_view error() const { return error_.data(); }
 
  private:

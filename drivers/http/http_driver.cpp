@@ -16,6 +16,7 @@ class HttpDriver final : public DeliveringDriver {
   HttpDriver(boost::asio::io_context& context, const Endpoint& endpoint)
       : shared_{.endpoint = endpoint, .multi = Multi(context)} {}
 
+  void adopt_login(SessionId session) override { shared_.cookies.adopt_login(session); }
   void end_session(SessionId session) override { shared_.cookies.forget(session); }
 
  private:

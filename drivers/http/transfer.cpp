@@ -5,6 +5,7 @@
 
 #include "../common/problems.hpp"
 #include "../common/system.hpp"
+#include "misstep/core/text.hpp"
 
 namespace misstep::drivers {
 namespace {
@@ -14,14 +15,14 @@ constexpr std::size_t most_body_bytes_in_one_piece = 16'384;
 
 constexpr Duration upload_check_interval = std::chrono::milliseconds(1);
 
+// An upload that stands still for this long after the whole reply is no longer wanted.
+constexpr Duration unwanted_upload_delay = std::chrono::milliseconds(100);
+
+constexpr int proxy_wants_credentials = 407;
+
 std::size_t first_part_of_body(std::size_t size, const Delivery& delivery) {
   if (size == 0 || !delivery.in_two_parts()) return size;
   return delivery.kind == Delivery::Kind::held ? size - 1 : size / 2;
-}
-
-template <bool (ReplyReader::*add)(std::string_view)>
-std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* reader) {
-  return (static_cast<ReplyReader*>(reader)->*add)({bytes, count}) ? count : CURL_WRITEFUNC_ERROR;
 }
 
 }  // namespace
@@ -44,11 +45,15 @@ void Transfer::start(const Request& request, Delivery delivery, Driver::Completi
   socket_ = {};
 
   if (!handle_) make_handle();
-  handle_->prepare(request, delivery_.in_two_parts() || request.body.size() > most_body_bytes_in_one_piece);
-  handle_->load_cookies(shared_.cookies.of(request.channel.session));
+  handle_->prepare(request, is_streamed());
+  handle_->load_cookies(shared_.cookies.of(request));
   enter(Phase::connecting, request.timeout);
   reader_.reply().sent = last_progress_;
   shared_.multi.add(handle_->get());
+}
+
+bool Transfer::is_streamed() const {
+  return delivery_.in_two_parts() || request_->body.size() > most_body_bytes_in_one_piece;
 }
 
 void Transfer::make_handle() {
@@ -60,15 +65,21 @@ void Transfer::make_handle() {
   const curl_read_callback body_wanted = [](char* room, std::size_t size, std::size_t count, void* self) {
     return static_cast<Transfer*>(self)->on_body_wanted({room, size * count});
   };
+  const curl_write_callback header = [](char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
+    return static_cast<Transfer*>(self)->on_header_line({bytes, count}) ? count : CURL_WRITEFUNC_ERROR;
+  };
+  const curl_write_callback body = [](char* bytes, std::size_t /*one*/, std::size_t count, void* reader) {
+    return static_cast<ReplyReader*>(reader)->add_body({bytes, count}) ? count : CURL_WRITEFUNC_ERROR;
+  };
   Handle& handle = handle_.emplace(shared_.endpoint, connections_);
   shared_.multi.adopt(handle.get(), *this);
   handle.set(CURLOPT_PREREQFUNCTION, connected);
   handle.set(CURLOPT_PREREQDATA, this);
   handle.set(CURLOPT_READFUNCTION, body_wanted);
   handle.set(CURLOPT_READDATA, this);
-  handle.set(CURLOPT_HEADERFUNCTION, receive<&ReplyReader::add_header_line>);
-  handle.set(CURLOPT_HEADERDATA, &reader_);
-  handle.set(CURLOPT_WRITEFUNCTION, receive<&ReplyReader::add_body>);
+  handle.set(CURLOPT_HEADERFUNCTION, header);
+  handle.set(CURLOPT_HEADERDATA, this);
+  handle.set(CURLOPT_WRITEFUNCTION, body);
   handle.set(CURLOPT_WRITEDATA, &reader_);
 }
 
@@ -92,13 +103,9 @@ void Transfer::on_alarm() {
     case Phase::abandoning:
       return abandon();
     case Phase::awaiting:
-      return fail({Fate::timed_out, no_reply_problem(request_->timeout)});
+      return check_on_reply();
     case Phase::ended_early:
-      if (!reader_.has_head() || handle_->lacks_body_bytes()) {
-        return fail({Fate::closed, std::string(closed_problem)});
-      }
-      stop_sending();
-      return finish();
+      return end_early();
   }
 }
 
@@ -137,8 +144,26 @@ std::size_t Transfer::on_body_wanted(std::span<char> room) {
   return count;
 }
 
+bool Transfer::on_header_line(std::string_view line) {
+  if (!reader_.add_header_line(line)) return false;
+  // At an early 4xx libcurl would end the body short. Over HTTP/2 that is an error, which cuts off the reply.
+  if (!request_->body.empty() && line.starts_with("HTTP/")) {
+    handle_->set(CURLOPT_KEEP_SENDING_ON_ERROR, line.starts_with("HTTP/2") ? 1L : 0L);
+  }
+  // "Content-Encoding: UTF-8" is a common slip, over which libcurl would give up.
+  if (reader_.has_unknown_coding()) {
+    handle_->set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    is_spoilt_ = true;
+  }
+  if (phase_ == Phase::awaiting && may_be_overtaken()) alarm_.set_in(unwanted_upload_delay);
+  return true;
+}
+
 void Transfer::ended(CURLcode result) {
   if (reader_.is_too_large()) return fail({Fate::malformed, too_large_problem()});
+  // HTTP/2 lets a server reply in full and close the stream before the upload ends (RFC 9113, 8.1). libcurl
+  // then fails to send the rest, with no message. It has one for a stream that was broken off.
+  if (result == CURLE_HTTP2_STREAM && handle_->error().empty()) return end_early();
   // libcurl takes a close in the middle of the headers for their end.
   if (result != CURLE_OK || !reader_.has_head()) {
     return fail(failure_of(result, handle_->error(), began_to_send_));
@@ -155,7 +180,30 @@ void Transfer::fell_quiet(curl_socket_t socket) {
 
 void Transfer::await_reply() {
   if (delivery_.kind == Delivery::Kind::abandoned) return enter(Phase::abandoning, delivery_.delay);
-  enter(Phase::awaiting, request_->timeout);
+  enter(Phase::awaiting, may_be_overtaken() ? unwanted_upload_delay : request_->timeout);
+}
+
+// Over HTTP/1.1 a target may reply first and read on, however slowly.
+bool Transfer::may_be_overtaken() const {
+  return reader_.has_head() && is_streamed() && handle_->uses_http2();
+}
+
+// With the whole reply in hand, libcurl still waits to send the rest of a body that nobody reads.
+void Transfer::check_on_reply() {
+  if (reader_.has_head() && handle_->has_announced_body()) return end_early();
+  const Duration left = last_progress_ + request_->timeout - steady_now();
+  if (left > Duration::zero()) return alarm_.set_in(std::min(left, unwanted_upload_delay));
+  // Nor does it tell of the end of a reply that has neither a body nor a length.
+  const bool is_upload_stuck = may_be_overtaken() && handle_->body_bytes_sent() < request_->body.size();
+  if (is_upload_stuck && reader_.reply().body.empty()) return end_early();
+  fail({Fate::timed_out, no_reply_problem(request_->timeout)});
+}
+
+void Transfer::end_early() {
+  if (!reader_.has_head() || handle_->lacks_body_bytes())
+    return fail({Fate::closed, std::string(closed_problem)});
+  stop_sending();
+  finish();
 }
 
 void Transfer::pause() {
@@ -214,14 +262,25 @@ void Transfer::finish() {
   alarm_.clear();
   ++finished_count_;
   if (reader_.sets_cookies()) keep_cookies();
+  if (reader_.has_location()) resolve_location();
   Reply reply = std::move(std::exchange(reader_, {}).reply());
   if (reply.fate == Fate::answered) reply.status = handle_->status();
+  if (reply.status == proxy_wants_credentials && handle_->may_use_proxy()) {
+    reply = {.fate = Fate::unusable, .problem = std::string(proxy_problem), .sent = reply.sent};
+  }
   shared_.multi.remove(handle_->get());
   // A handle remembers a failure, and would count the next request as a retry.
   if (std::exchange(is_spoilt_, false)) handle_.reset();
   reply.received = steady_now();
   shared_.idle.push_back(this);
   std::exchange(done_, {})(std::move(reply));
+}
+
+// It is meant from this request (RFC 9110, 10.2.2), which the one that follows it no longer knows.
+void Transfer::resolve_location() {
+  for (auto& [name, value] : reader_.reply().headers) {
+    if (equal_ignoring_case(name, "Location")) value = handle_->address().resolved(value);
+  }
 }
 
 void Transfer::keep_cookies() {

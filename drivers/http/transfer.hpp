@@ -46,26 +46,32 @@ class Transfer final : public Multi::Client, public std::enable_shared_from_this
     first_part_out,  // at once
     paused,          // the end of the delay; a held request waits for its release instead
     abandoning,      // the end of the delay
-    awaiting,        // the timeout
+    awaiting,        // the timeout, or a look at a reply that overtook the body
     ended_early,     // at once
   };
 
+  bool is_streamed() const;  // whether the body comes from the read callback
   void make_handle();
   void enter(Phase phase, Duration alarm_delay);
   void on_alarm();
 
   bool on_connected(int local_port, const char* peer_address, int peer_port);
   std::size_t on_body_wanted(std::span<char> room);
+  bool on_header_line(std::string_view line);
   void ended(CURLcode result) override;
   void fell_quiet(curl_socket_t socket) override;
 
   void await_reply();
+  bool may_be_overtaken() const;  // by a reply that has begun while the body is sent
+  void check_on_reply();
+  void end_early();
   void pause();
   void resume();
   void stop_sending();
   void abandon();
   void fail(Failure failure);
   void finish();
+  void resolve_location();
   void keep_cookies();
 
   Shared& shared_;

@@ -5,6 +5,7 @@
 
 #include "bench.hpp"
 #include "misstep/core/diagnostic.hpp"
+#include "misstep/core/text.hpp"
 #include "misstep/drivers/drivers.hpp"
 
 namespace misstep::testing {
@@ -88,6 +89,42 @@ TEST_CASE("replies end where HTTP says, and the connection goes on") {
   CHECK(http.peer->read_for_a_moment().empty());
 }
 
+TEST_CASE("a folded line goes on with its header") {
+  Dialogue http;
+  http.exchange(http.request("GET", "/"),
+                http.ok("", "Set-Cookie: id=\r\n user:secret\r\nX-State:\r\n\ton\r\n"));
+  CHECK(http.reply.headers ==
+        Headers{{"Set-Cookie", "id= user:secret"}, {"X-State", "on"}, {"Content-Length", "0"}});
+}
+
+TEST_CASE("a relative location is meant from the request that got it") {
+  Dialogue http;
+  for (const auto& [given, meant] : Headers{{"7", "/api/orders/7"},
+                                            {"./a:b/%2F?c=%2F", "/api/orders/a:b/%2F?c=%2F"},
+                                            {"../items/7", "/api/items/7"},
+                                            {"?page=2", "/api/orders/new?page=2"},
+                                            {"/x/../7", "/x/../7"},
+                                            {"//host/7", "//host/7"},
+                                            {"urn:order:7", "urn:order:7"}}) {
+    http.exchange(http.request("POST", "/api/orders/new?from=/a"),
+                  http.ok("", "location: " + given + "\r\n"));
+    CHECK(http.reply.headers.at(0).second == meant);
+  }
+}
+
+TEST_CASE("a compressed reply is decoded though nobody asked for it, and an unknown coding is left alone") {
+  const std::string packed = from_base64("H4sIAAAAAAACA8vPAwDIKbYJAgAAAA==").value();
+  Dialogue http;
+  for (const auto& [coding, body] : Headers{{"gzip", packed}, {"UTF-8", "on"}, {"GZIP", packed}}) {
+    CHECK_THAT(http.exchange(http.request("GET", "/"), http.ok(body, "Content-Encoding: " + coding + "\r\n")),
+               !Contains("Accept-Encoding"));
+    CHECK(http.reply.fate == Fate::answered);
+    CHECK(http.reply.body == "on");
+  }
+  http.exchange(http.request("GET", "/"), http.ok("", "Content-Encoding: gzip\r\n"));
+  CHECK(http.reply.fate == Fate::answered);
+}
+
 TEST_CASE("what is not a whole HTTP reply is never given as one") {
   const auto [bytes, fate] = GENERATE(table<std::string, Fate>({
       {"220 mail.example ready\r\n", Fate::malformed},
@@ -150,6 +187,44 @@ TEST_CASE("each session has its own cookies, on top of the login's") {
   CHECK(http.visit(second).empty());
   CHECK(http.visit(second, "", "/deep/er") == "deep=1");
   CHECK(http.visit(SessionId{3}) == "user=cat");
+}
+
+TEST_CASE("a new login reaches the sessions that need it, and no other") {
+  constexpr SessionId expired{1};
+  constexpr SessionId prolonged{2};
+  constexpr SessionId other_user{3};
+  Dialogue http;
+  http.visit(login_session, "user=old");
+  http.visit(expired, "user=; Max-Age=0");
+  http.visit(prolonged, "user=old; Max-Age=3600");
+  http.visit(other_user, "user=bob");
+  http.visit(login_session, "user=new");
+  CHECK(http.visit(expired).empty());
+  http.driver->adopt_login(expired);
+  CHECK(http.visit(expired) == "user=new");
+  CHECK(http.visit(prolonged) == "user=new");
+  CHECK(http.visit(other_user) == "user=bob");
+}
+
+TEST_CASE("a request's own cookies share one line with the jar's, and replace those of their names") {
+  Dialogue http;
+  http.visit(SessionId{1}, "a=1");
+  http.visit(SessionId{1}, "b=1");
+  Request request = http.request("GET", "/");
+  request.headers = {{"cookie", "b=2; c=2"}};
+  CHECK_THAT(http.exchange(request, http.ok("")), Contains("\r\nCookie: a=1; b=2; c=2\r\n"));
+  CHECK_THAT(http.visit(SessionId{1}), Contains("b=1") && !Contains("=2"));
+}
+
+TEST_CASE("a proxy that wants credentials has not refused the request") {
+  const std::string demand = "HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n";
+  Dialogue http;
+  http.exchange(http.request("GET", "/"), demand);
+  CHECK(http.reply.status == 407);
+  http.driver = make_http_driver(http.context, {.proxy = fmt::format("http://127.0.0.1:{}", http.port())});
+  http.peer = nullptr;
+  http.exchange(http.request("GET", "/"), demand);
+  CHECK(http.reply.fate == Fate::unusable);
 }
 
 TEST_CASE("the config's proxy is used even for loopback, and the environment's never is") {

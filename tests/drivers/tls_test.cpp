@@ -10,7 +10,7 @@
 namespace misstep::testing {
 namespace {
 
-// Each certificate is signed by itself, and so is its own authority.
+// Each certificate is signed by itself, and so is its own authority, except "issued".
 class Certificates {
  public:
   Certificates() {
@@ -22,6 +22,11 @@ class Certificates {
           folder_.string(), name);
       REQUIRE(std::system(command.c_str()) == 0);
     }
+    const std::string command = fmt::format(
+        "cd '{}' && openssl req -x509 -key server.key -subj /CN=issued -CA client.pem -CAkey client.key "
+        "-out issued.pem -addext subjectAltName=IP:127.0.0.1 2>/dev/null",
+        folder_.string());
+    REQUIRE(std::system(command.c_str()) == 0);
   }
   Certificates(const Certificates&) = delete;
   Certificates& operator=(const Certificates&) = delete;
@@ -90,6 +95,18 @@ TEMPLATE_TEST_CASE("a certificate must be trusted and name the host, unless veri
   CHECK_THAT(Secure<TestType>({}).failure(), Catch::Contains("not trusted") && Catch::Contains("ca: FILE"));
   CHECK_THAT(Secure<TestType>(trusting(), "localhost").failure(), Catch::Contains("not trusted"));
   Secure<TestType>({.verify = false}, "localhost").exchange();
+}
+
+TEMPLATE_TEST_CASE("what is trusted need not be a root", "", HttpWithoutBody, Lines) {
+  Secure<TestType> target({.ca = Certificates::file("issued.pem")});
+  SSL_CTX_use_certificate_chain_file(target.settings.get(), Certificates::file("issued.pem").c_str());
+  target.exchange();
+}
+
+TEMPLATE_TEST_CASE("SSL_CERT_FILE stands in for `ca`", "", HttpWithoutBody, Lines) {
+  setenv("SSL_CERT_FILE", trusting().ca.c_str(), 1);
+  Secure<TestType>({}).exchange();
+  unsetenv("SSL_CERT_FILE");
 }
 
 TEMPLATE_TEST_CASE("a client certificate is shown, and the lack of one is explained", "", HttpWithoutBody,
