@@ -35,16 +35,17 @@ void Calls::answer(std::int64_t id) {
   end(id);
 }
 
-void Calls::fail(std::int64_t id, Fate fate, std::string problem) {
+void Calls::fail(std::int64_t id, Fate fate, std::string problem, Headers headers) {
   Call& call = calls_.at(id);
   call.reply.fate = fate;
   call.reply.problem = std::move(problem);
+  call.reply.headers = std::move(headers);
   if (call.child) call.child->kill();
   call.alarm->set_in({});
 }
 
-void Calls::fail_all(Fate fate, const std::string& problem) {
-  for (const auto& [id, call] : calls_) fail(id, fate, problem);
+void Calls::fail_all(Fate fate, const std::string& problem, const Headers& headers) {
+  for (const auto& [id, call] : calls_) fail(id, fate, problem, headers);
 }
 
 void Calls::end(std::int64_t id) {

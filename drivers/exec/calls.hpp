@@ -32,8 +32,8 @@ class Calls {
 
   void answer(std::int64_t id);
   // The completion is called from the loop, so this may be called from inside `send`.
-  void fail(std::int64_t id, Fate fate, std::string problem);
-  void fail_all(Fate fate, const std::string& problem);
+  void fail(std::int64_t id, Fate fate, std::string problem, Headers headers = {});
+  void fail_all(Fate fate, const std::string& problem, const Headers& headers);
 
  private:
   void end(std::int64_t id);

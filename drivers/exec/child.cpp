@@ -5,7 +5,6 @@
 #include <system_error>
 #include <utility>
 
-#include <boost/asio/local/connect_pair.hpp>
 #include <boost/asio/write.hpp>
 #include <fcntl.h>
 #include <poll.h>
@@ -15,20 +14,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "misstep/core/text.hpp"
+
 namespace misstep::drivers {
 namespace {
 
 namespace asio = boost::asio;
 
-constexpr std::size_t most_error_bytes = 2000;
-
-// Makes `ours` the reading end of a new pipe, and gives the writing end.
-asio::posix::stream_descriptor open_pipe(asio::posix::stream_descriptor& ours) {
+void open_pipe(asio::posix::stream_descriptor& reading_end, asio::posix::stream_descriptor& writing_end) {
   std::array ends{-1, -1};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-  ours.assign(ends[0]);
-  ours.non_blocking(true);
-  return {ours.get_executor(), ends[1]};
+  reading_end.assign(ends[0]);
+  writing_end.assign(ends[1]);
 }
 
 pid_t spawn_with(std::vector<std::string> command, const std::string& folder, std::array<int, 3> streams) {
@@ -73,15 +70,23 @@ std::shared_ptr<Child> Child::start(asio::io_context& context, std::vector<std::
 }
 
 Child::Child(asio::io_context& context, Listener listener)
-    : listener_(std::move(listener)), input_(context), output_(context), errors_(context), exit_(context) {}
+    : listener_(std::move(listener)),
+      input_(context),
+      its_input_(context),
+      output_(context),
+      errors_(context),
+      exit_(context) {}
 
 void Child::spawn(std::vector<std::string> command, const std::string& folder) {
-  asio::local::stream_protocol::socket input(input_.get_executor());
-  asio::local::connect_pair(input_, input);
-  Pipe output = open_pipe(output_);
-  Pipe errors = open_pipe(errors_);
+  Pipe its_output(input_.get_executor());
+  Pipe its_errors(input_.get_executor());
+  open_pipe(its_input_, input_);
+  open_pipe(output_, its_output);
+  open_pipe(errors_, its_errors);
+  output_.non_blocking(true);
+  errors_.non_blocking(true);
   id_ = spawn_with(std::move(command), folder,
-                   {input.native_handle(), output.native_handle(), errors.native_handle()});
+                   {its_input_.native_handle(), its_output.native_handle(), its_errors.native_handle()});
   exit_.assign(static_cast<int>(syscall(SYS_pidfd_open, id_, 0)));
   exit_.async_wait(Pipe::wait_read, [self = shared_from_this()](const boost::system::error_code& error) {
     if (!error && self->is_heard_) self->on_exit();
@@ -108,6 +113,12 @@ void Child::write_queued() {
 
 void Child::close_input() {
   input_.close();
+  its_input_.close();
+}
+
+Headers Child::last_errors() const {
+  if (trimmed(last_errors_).empty()) return {};
+  return {{"stderr", last_errors_}};
 }
 
 // A daemon that the child left behind may hold the pipe. Reading on keeps its writes from blocking or
@@ -131,7 +142,7 @@ std::size_t Child::read_some(Pipe& pipe) {
     listener_.on_output(bytes);
   } else {
     last_errors_ += bytes;
-    last_errors_.erase(0, last_errors_.size() - std::min(last_errors_.size(), most_error_bytes));
+    last_errors_.erase(0, last_errors_.size() - std::min(last_errors_.size(), most_quoted_bytes));
   }
   return bytes.size();
 }

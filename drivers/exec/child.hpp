@@ -7,11 +7,10 @@
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <sys/types.h>
 
-#include "misstep/core/time.hpp"
+#include "misstep/core/driver.hpp"
 
 namespace misstep::drivers {
 
@@ -35,8 +34,8 @@ class Child : public std::enable_shared_from_this<Child> {
   std::size_t unwritten_bytes() const { return writing_.size() + queued_.size(); }
   void close_input();
 
-  // The end of what it wrote to standard error.
-  const std::string& last_errors() const { return last_errors_; }
+  // The end of what it wrote to standard error, as the header "stderr", unless that is blank.
+  Headers last_errors() const;
 
   // Gives it `grace` to end by itself, which blocks, and then kills it. The listener hears no more.
   void kill(Duration grace = {});
@@ -53,8 +52,9 @@ class Child : public std::enable_shared_from_this<Child> {
 
   Listener listener_;
   bool is_heard_ = true;
-  pid_t id_ = 0;                                       // 0 once it is reaped
-  boost::asio::local::stream_protocol::socket input_;  // a socket, which unlike a pipe raises no SIGPIPE
+  pid_t id_ = 0;  // 0 once it is reaped
+  Pipe input_;
+  Pipe its_input_;  // while we hold the reading end too, writing raises no SIGPIPE
   Pipe output_;
   Pipe errors_;
   Pipe exit_;

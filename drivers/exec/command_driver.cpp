@@ -45,8 +45,7 @@ class CommandDriver final : public Driver {
     Calls::Call& call = *calls_.find(id);
     call.reply.status = status;
     if (call.reply.body.ends_with('\n')) call.reply.body.pop_back();
-    if (!call.child->last_errors().empty())
-      call.reply.headers.emplace_back("stderr", call.child->last_errors());
+    call.reply.headers = call.child->last_errors();
     calls_.answer(id);
   }
 

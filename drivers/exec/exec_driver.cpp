@@ -56,7 +56,7 @@ class ExecDriver final : public Driver {
 
   void send(const Request& request, Completion done) override {
     const std::int64_t id = calls_.open(request.timeout, std::move(done));
-    if (!problem_.empty()) return calls_.fail(id, Fate::unusable, problem_);
+    if (!problem_.empty()) return calls_.fail(id, Fate::unusable, problem_, child_->last_errors());
     if (child_->unwritten_bytes() > most_reply_bytes) return give_up("does not read its input");
     child_->write(line_for(id, request));
   }
@@ -80,9 +80,9 @@ class ExecDriver final : public Driver {
     const std::int64_t* id = answer["id"].if_integer();
     if (id == nullptr || !calls_.was_opened(*id) || answer["status"].if_integer() == nullptr) {
       return give_up(fmt::format(
-          "printed '{}', which is not a JSON object with a request's `id` and an integer `status`; "
-          "anything else belongs on standard error",
-          printable(shortened(line, 200))));
+          "may print only JSON objects with a request's `id` and an integer `status`, and anything else "
+          "belongs on standard error, but it printed '{}'",
+          line.substr(0, most_quoted_bytes)));
     }
     Calls::Call* call = calls_.find(*id);
     if (call == nullptr) return;  // it has timed out
@@ -92,10 +92,8 @@ class ExecDriver final : public Driver {
 
   void give_up(std::string_view what_it_did) {
     problem_ = fmt::format("the driver '{}' {}", command_, what_it_did);
-    const std::string_view errors = trimmed(child_->last_errors());
-    if (!errors.empty()) problem_ += fmt::format(", after saying: {}", printable(errors));
     child_->kill();
-    calls_.fail_all(Fate::unusable, problem_);
+    calls_.fail_all(Fate::unusable, problem_, child_->last_errors());
   }
 
   std::string command_;

@@ -78,5 +78,6 @@ void print_diagnostics(const Diagnostics& diagnostics) {
 int main(int count, char** arguments) {
   // A peer that closes its connection is weather, and must not end the program.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // if it is inherited as ignored, the exit codes of commands are lost
   return misstep::run_command_line(count, arguments);
 }

@@ -155,6 +155,13 @@ std::string shortened(std::string_view text, std::size_t most_bytes) {
   return std::string(text.substr(0, most_bytes)) + "…";
 }
 
+std::string ending_of(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  text.remove_prefix(text.size() - most_bytes);
+  while (!text.empty() && boost::locale::utf::utf_traits<char>::is_trail(text.front())) text.remove_prefix(1);
+  return std::string("…").append(text);
+}
+
 std::string to_base64(std::string_view bytes) {
   std::string input(bytes);
   std::string text(4 * (bytes.size() / 3 + 1) + 1, '\0');

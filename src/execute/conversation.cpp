@@ -77,6 +77,21 @@ std::string rule_behind(const Answer& answer) {
   return telling.accepted ? fmt::format(", since '{}' does not hold", telling.accepted->text()) : "";
 }
 
+// A cut could leave part of a secret that is no longer known for one, so it comes after the masking.
+std::string end_of_errors(std::string_view errors, const Secrets& secrets) {
+  constexpr std::size_t most_bytes = 2000;
+  return ending_of(secrets.mask(errors), most_bytes);
+}
+
+std::string shown_problem(const Reply& reply, const Secrets& secrets) {
+  constexpr std::size_t most_bytes = 600;
+  std::string problem = shortened(secrets.mask(reply.problem), most_bytes);
+  if (const std::string* errors = find_header(reply.headers, "stderr")) {
+    problem += ", after saying: " + end_of_errors(trimmed(*errors), secrets);
+  }
+  return printable(problem);
+}
+
 Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
   answer.snag = snag;
   if (!problem.empty()) answer.problem = std::move(problem);
@@ -146,6 +161,7 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
       }
       const std::string problem = co_await log_in(shared, generation, *errand.stop);
       if (!problem.empty()) co_return snagged(answer, Answer::Snag::not_sent, problem);
+      shared.drivers.target->adopt_login(channel_of(spec, errand).session);
       continue;
     }
     if (!spec.command.empty()) require_runnable(shared, answer);
@@ -236,7 +252,7 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   if (errand.role == Role::login) {  // even from a reply that the config takes for a refusal
     for (const Keep& keep : spec.keeps) surroundings_.secrets.add(value_or_null(keep.value, scope, true));
   }
-  if (!reply.problem.empty()) reply.problem = printable(surroundings_.secrets.mask(reply.problem));
+  if (!reply.problem.empty()) reply.problem = shown_problem(reply, surroundings_.secrets);
   answer.problem = reply.problem;
   if (spec.command.empty()) surroundings_.link.note(reply, answer.told);
 
@@ -255,6 +271,9 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   if (errand.evidence != nullptr) {
     for (std::string* body : {&request.body, &reply.body}) {
       if (body->size() > most_bytes_kept) *body = body->substr(0, most_bytes_kept);
+    }
+    if (!spec.command.empty()) {
+      for (auto& [name, errors] : reply.headers) errors = end_of_errors(errors, surroundings_.secrets);
     }
     errand.evidence->push_back({errand.role, errand.call, std::move(request), std::move(reply), answer.told});
   }

@@ -24,6 +24,7 @@ TEST_CASE("durations need a unit") {
 TEST_CASE("a target's bytes cannot drive the terminal") {
   CHECK(printable("a\x1b[2J\r\n\xff é") == "a\\x1b[2J\\r\n\\xff é");
   CHECK(shortened("aéb", 2) == "a…");
+  CHECK(ending_of("aéb", 2) == "…b");
   CHECK(to_json("\xff") == "\"\\ufffd\"");
 }
 

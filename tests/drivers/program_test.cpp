@@ -26,6 +26,13 @@ TEST_CASE("a command's status is its exit code, and its body its output") {
   CHECK(run_command({"cat"}).fate == Fate::answered);
 }
 
+TEST_CASE("a program can open its input by name") {
+  CHECK(run_command({"cat", "/dev/stdin"}).status == 0);
+  Bench bench;
+  bench.driver = make_exec_driver(bench.context, {.path = R"(sed -u 's/"session"/"status"/' /dev/stdin)"});
+  CHECK(bench.reply_to(bench.send(Exec::ask("hello"))).fate == Fate::answered);
+}
+
 TEST_CASE("a command that cannot start is named") {
   const Reply reply = run_command({"/nowhere/program"});
   CHECK(reply.fate == Fate::unusable);
@@ -69,7 +76,7 @@ TEST_CASE("an exec driver reads and answers one JSON object a line") {
 
 TEST_CASE("an exec driver that dies or prints rubbish fails every request, and says why") {
   const auto [program, problem] = GENERATE(table<std::string, std::string>({
-      {"read line; echo out of luck >&2; exit 7", "exit code 7, after saying: out of luck"},
+      {"read line; echo out of luck >&2; exit 7", "exit code 7"},
       {"/nowhere/driver", "exit code 127"},
       {"echo starting up; exec cat", "printed 'starting up'"},
       {R"(echo '{"id": 99, "status": 200}'; exec cat)", "a request's `id`"},
@@ -81,6 +88,7 @@ TEST_CASE("an exec driver that dies or prints rubbish fails every request, and s
     const Reply& reply = bench.reply_to(bench.send(Exec::ask("hello")));
     CHECK(reply.fate == Fate::unusable);
     CHECK_THAT(reply.problem, Catch::Contains(problem));
+    if (problem == "exit code 7") CHECK(reply.headers == Headers{{"stderr", "out of luck\n"}});
   }
 }
 

@@ -34,6 +34,9 @@ std::string printable(std::string_view bytes);
 // At most `most_bytes` of `text`, cut between characters, with "…" where something was cut.
 std::string shortened(std::string_view text, std::size_t most_bytes);
 
+// The same, but it keeps the end.
+std::string ending_of(std::string_view text, std::size_t most_bytes);
+
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 std::string percent_encoded(std::string_view text);
