@@ -114,9 +114,12 @@ std::string lines_for_body(const RequestSpec& spec, bool on_socket, const Transl
   return lines;
 }
 
-std::string line_for_socket(const RequestSpec& spec) {
+std::string line_for_socket(const RequestSpec& spec, const Endpoint& endpoint) {
   static constexpr std::array<std::string_view, 6> frames{"line", "smtp", "resp", "u16", "u32", "regex"};
   if (spec.close) return "  hang_up\n";
+  if (spec.frame.kind == Frame::Kind::smtp && !endpoint.reads_pushed) {
+    return fmt::format("  exchange {} smtp final\n", spec.replies);
+  }
   const bool is_regex = spec.frame.kind == Frame::Kind::regex;
   return fmt::format(
       "  exchange {} {}{}\n", spec.replies, frames[static_cast<std::size_t>(spec.frame.kind)],
@@ -139,7 +142,7 @@ std::string sending_lines(const RequestSpec& spec, const Config& config, const T
     lines += fmt::format("  header {} {}\n", shell_quoted(name), word_for(value, translation));
   }
   lines += lines_for_body(spec, config.endpoint.is_socket(), translation);
-  if (config.endpoint.is_socket()) return lines + line_for_socket(spec);
+  if (config.endpoint.is_socket()) return lines + line_for_socket(spec, config.endpoint);
   if (!config.endpoint.is_http())
     return lines + fmt::format("  drive {}\n", word_for(spec.send, translation));
   return lines + fmt::format("  http {} {}\n", word_for(spec.method, translation),

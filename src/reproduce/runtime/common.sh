@@ -29,17 +29,18 @@ program() {
 begin_request() {
   [[ -d $call ]] || mkdir -p "$call"
   local part
-  for part in request headers reply reply-headers; do : >"$call/$part"; done
+  for part in url request headers reply reply-headers; do : >"$call/$part"; done
 }
 
 # jq is slow to start, so one serves all replies but those of a race. It is given lines, each lot after its count.
 reader() {
   jq --null-input --raw-input --raw-output --unbuffered "$library inputs as \$request | (input | fromjson) as \$kept
-    | $rules reply(input; input; lines; lines) | .header[\"retry-after\"] as \$pause | reading(\$request) | assignments(\$pause)"
+    | $rules reply(input; input; input; lines; lines) | .header[\"retry-after\"] as \$pause | reading(\$request) | assignments(\$pause)"
 }
 reply_lines() {
-  local lines part
-  echo "$1" && all_kept && printf '%s\n' "$fate" "${status:-0}"
+  local lines part url
+  read -r url <"$call/url"
+  echo "$1" && all_kept && printf '%s\n' "$fate" "${status:-0}" "$url"
   for part in reply-headers reply; do
     mapfile lines <"$call/$part"
     [[ ${lines[*]: -1} == *$'\n' || ${#lines[@]} == 0 ]] && lines+=($'\n') || lines[-1]+=$'\n'

@@ -25,12 +25,14 @@ class Connection:
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if url.scheme == "tls":
             context = ssl.create_default_context(cafile=CA or None)
+            context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
             if VERIFY == "false":
                 context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
             if CERT:
                 context.load_cert_chain(CERT, KEY or None)
             self.socket = context.wrap_socket(self.socket, server_hostname=url.hostname)
         self.unread = b""
+        self.pushed: list[bytes] = []
 
     def take(self, pattern: bytes) -> re.Match[bytes]:
         while not (found := re.match(pattern, self.unread)):
@@ -60,6 +62,16 @@ class Connection:
             return line + b"".join(self.take_frame(kind) for _ in range(int(line[1:]) * (2 if line[:1] == b"%" else 1)))
         return line
 
+    def take_reply(self, frame: tuple[bytes, ...], is_asked: bool, is_last: bool) -> bytes:
+        if self.pushed and not is_asked:
+            return self.pushed.pop(0)
+        while True:
+            reply = self.take_frame(*frame)
+            if is_asked and frame[0] == b"resp" and re.match(rb">\d+\r\n(?!(\$\d+\r\n|\+)[ps]?(un)?subscribe\r)", reply):
+                self.pushed.append(reply)
+            elif not (is_last and frame == (b"smtp", b"final") and reply.startswith(b"1")):
+                return reply
+
 
 connections: dict[bytes, Connection] = {}
 
@@ -76,8 +88,10 @@ def exchange(call: Path, lane: bytes, how: bytes, release: float, delay: float, 
     width = WIDTHS.get(frame[0], 0)
     if width and request and int.from_bytes(request[:width], "big") != len(request) - width:
         request = len(request).to_bytes(width, "big") + request
-    # Half a request ends inside its first word, or "DEL t12" would become "DEL t1".
-    cut = max(1, len(request.split(b" ")[0]) // 2) if how in (b"half-sent", b"stalled") else len(request) - 1
+    # Half a request ends inside its first word, or "DEL t12" would become "DEL t1", and "lockdown" "lock".
+    half = len(re.split(rb"[ \t\r\n]", request)[0]) // 2
+    half = min(half, 1) if request[:1].isalpha() else half
+    cut = half if how == b"half-sent" else max(1, half) if how == b"stalled" else len(request) - 1
     connection.socket.sendall(request[:cut])
     time.sleep(delay if how in (b"half-sent", b"stalled") else max(0, release - time.time()))
     if how == b"half-sent":
@@ -88,7 +102,7 @@ def exchange(call: Path, lane: bytes, how: bytes, release: float, delay: float, 
         connection.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", how == b"reset", 0))
         return "broken_off"
     try:
-        reply = b"".join(connection.take_frame(*frame) for _ in range(int(replies)))
+        reply = b"".join(connection.take_reply(frame, bool(request), left == 1) for left in range(int(replies), 0, -1))
     except TimeoutError:
         return "timed_out" if request else "silent"
     (call / "reply").write_bytes(reply if width else re.sub(rb"\r?\n\Z", b"", reply))

@@ -49,13 +49,19 @@ http() {
   seconds $((timeout + delay))
   local size half headers whole=(--data-binary @"$call/request")
   local options=(--silent --globoff --path-as-is "${connection[@]}" --url "$2" --request "$1" --max-time "$seconds"
-    --header @"$call/headers" --header Expect: --output "$call/reply" --dump-header "$call/reply-headers"
+    --header @"$call/headers" --header Expect: --compressed --header Accept-Encoding:
+    --output "$call/reply" --dump-header "$call/reply-headers"
     --cookie "$work/shared-cookies" --cookie "$work/cookies.$via" --cookie-jar "$work/cookies.$via"
     --write-out '%{urlnum} %{exitcode} %{http_code}\n')
   [[ $1 != HEAD ]] || options+=(--head)
   [[ -s $call/request || $1 == @(POST|PUT|PATCH) ]] || whole=()
   read -r -d '' headers <"$call/headers"
   [[ ${headers,,} == *content-type:* ]] || options+=(--header Content-Type:)
+  if [[ $'\n'$headers =~ $'\n'[Cc]ookie:\ ([^$'\n']*=[^$'\n']*) ]]; then # on one line with the jar's
+    options+=(--cookie "${BASH_REMATCH[1]}")
+    sed -i '/^[Cc]ookie: /d' "$call/headers"
+  fi
+  echo "$2" >"$call/url"
   [[ $how != @(half-sent|stalled) ]] || { size=$(wc -c <"$call/request") && half=$((size / 2)); }
   fate=broken_off
   if [[ $how == together ]]; then

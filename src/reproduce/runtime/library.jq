@@ -18,11 +18,19 @@ def among($item; $all): if ($all | type) == "array" then any($all[]; . == $item)
 def found($pattern): [.body // empty | match($pattern) | .captures[0] // . | .string][0];
 
 # A reply, and what is taken from it as shell assignments.
-def fields: [split("\n") | reverse[] | capture("^(?<key>[^: ]+):\\s*(?<value>[^\r]*)")] | from_entries;
+def fields: reduce (gsub("\r?\n[ \t]+"; " ") | split("\n")[] | capture("^(?<name>[^: ]+):\\s*(?<value>[^\r]*)"),
+  (select(startswith("HTTP/")) | null)) as $field ({}; if $field == null then {} else ($field.name | ascii_downcase) as $name
+  | .[$name] |= if . == null then $field.value elif $name == "set-cookie" then . else . + ", " + $field.value end end);
+def without_dots: split("/") | if last | IN(".", "..") then . + [""] else . end
+  | reduce .[1:][] as $part ([]; if $part == ".." then .[:-1] elif $part == "." then . else . + [$part] end) | "/" + join("/");
+def resolved($url): if test("^([^:/?#]*:|/|$)") then . else ($url | capture("//[^/?]*/?(?<path>[^?#]*)") | "/" + .path) as $base
+  | capture("(?<path>[^?#]*)(?<rest>.*)")
+  | (if .path == "" then $base else ($base | sub("[^/]*$"; "")) + .path | without_dots end) + .rest end;
+def parsed: safely(fromjson) // safely(gsub("\\\\ud[89ab]..(?!\\\\ud[c-f])"; "\\ufffd"; "i") | fromjson);
 def lines: [range(input | tonumber) | input] | join("\n");
-def reply($fate; $status; $headers; $body): {$fate, closed: ($fate == "closed")} + if $fate != "answered" then {} else {
-  status: safely($status | tonumber), $body, json: safely($body | fromjson),
-  header: ($headers | fields | with_entries(.key |= ascii_downcase))} end;
+def reply($fate; $status; $url; $headers; $body): {$fate, closed: ($fate == "closed")} + if $fate != "answered" then {} else {
+  status: safely($status | tonumber), $body, json: ($body | parsed),
+  header: ($headers | fields | if .location then .location |= resolved($url) else . end)} end;
 def lost: .fate != "answered" and .fate != "silent";
 def has_verdict: .told == "accepted" or .told == "refused";
 def assignments($pause):

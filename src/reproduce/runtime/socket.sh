@@ -16,13 +16,13 @@ order() {
   [[ $fate == @(answered|silent) && $1 != close ]] || rm -f "$work/open.$via.$lane"
 }
 
-# exchange REPLIES FRAME [REGEX TRAILER]
+# exchange REPLIES FRAME [REGEX TRAILER], or "smtp final" to read past a 1yz
 exchange() {
   if [[ ! -e $work/open.$via.$lane ]]; then
     : >"$work/open.$via.$lane"
     call=$call/opening how='' release=0 on_connect
   fi
   order "${how:-whole}" "$@"
-  [[ $2 != smtp ]] || status=$(head -c 3 "$call/reply")
+  [[ $2 != smtp ]] || status=$(tail -n 1 "$call/reply" | head -c 3)
 }
 hang_up() { order close 0 line; }
