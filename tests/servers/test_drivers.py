@@ -160,7 +160,7 @@ class EarlyReplies(ServerTest):
 
     timeout = "60s"
 
-    def fuzz_port(self, port, exits=0):
+    def fuzz_port(self, port, *flags, exits=0):
         config = self.write("config.yaml", """
 model: {states: {up: {ping: up, poke: refuse}}}
 target: https://127.0.0.1:1
@@ -168,10 +168,10 @@ tls: {ca: cert.pem}
 timeout: %s
 events: {"*": {send: "POST /{{event}}", body: "{{repeat('x', 200000)}}"}}
 """ % self.timeout)
-        return self.fuzz(config, f"https://127.0.0.1:{port}", "--cover", "all", "--jobs", 1, exits=exits)
+        return self.fuzz(config, f"https://127.0.0.1:{port}", "--jobs", 1, *flags, exits=exits)
 
     def assert_answered(self, port):
-        self.assertEqual(self.fuzz_port(port), [])
+        self.assertEqual(self.fuzz_port(port, "--cover", "all"), [])
         self.assertEqual(self.report()["lost_replies"], 0)
         self.assert_covered("valid", "invalid")
 
@@ -203,8 +203,9 @@ events: {"*": {send: "POST /{{event}}", body: "{{repeat('x', 200000)}}"}}
         self.assert_answered(self.node("reply.end()"))
 
     def test_half_a_reply_is_still_none(self):
-        port = self.node("request.url == '/ping' ? reply.end('done') : reply.write('do', () => reply.destroy(new Error()))")
-        self.assertEqual(self.fuzz_port(port, exits=1), [["poke"]])
+        port = self.node("reply.write('do', () => reply.destroy(new Error()))")
+        self.fuzz_port(port, "--max-requests", 2, "--mix", "race=0,interrupt=0", exits=None)
+        self.assertEqual(self.report()["lost_replies"], self.report()["requests"])
 
 
 if __name__ == "__main__":
