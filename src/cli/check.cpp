@@ -5,6 +5,7 @@
 
 #include "check_live.hpp"
 #include "command.hpp"
+#include "flags.hpp"
 #include "misstep/config/state_names.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/formats/write.hpp"
@@ -92,9 +93,20 @@ void print_problems(const std::vector<Problem>& problems) {
   if (!problems.empty()) fmt::print("\n");
 }
 
+// A program that asked for JSON gets the errors in it too.
+ModelFile load_to_check(const CheckOptions& options, Diagnostics& diagnostics) try {
+  return load_model_file(options.path, diagnostics);
+} catch (const InputError& error) {
+  Value::List listed;
+  for (const Diagnostic& diagnostic : error.diagnostics())
+    listed.push_back(problem_value({"reading", diagnostic}));
+  if (options.json) fmt::print("{}\n", to_json(Value::Object{{"problems", std::move(listed)}}));
+  throw;
+}
+
 ExitCode check_file(const CheckOptions& options) {
   Diagnostics diagnostics;
-  const ModelFile file = load_model_file(options.path, diagnostics);
+  const ModelFile file = load_to_check(options, diagnostics);
   const Counts counts = counts_of(*file.model);
   const std::vector<Problem> problems = problems_of(file, diagnostics);
   if (options.json) {
@@ -123,9 +135,7 @@ Action declare_check(CLI::App& parser) {
   CLI::Option* live =
       parser.add_flag("--live", options->live, "Also send each event once, and show how its reply was read")
           ->excludes(json);
-  parser.add_option("--target", options->target, "Use this target in place of the config's")
-      ->type_name("URL")
-      ->needs(live);
+  add_target_flag(parser, options->target)->needs(live);
   return [=] {
     const ExitCode reviewed = check_file(*options);
     return options->live ? check_live(options->path, options->target) : reviewed;

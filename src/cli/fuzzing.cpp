@@ -9,16 +9,24 @@
 #include <unistd.h>
 
 #include "console.hpp"
+#include "flags.hpp"
 #include "misstep/core/text.hpp"
 #include "misstep/plan/plan.hpp"
 #include "misstep/report/run_folder.hpp"
 #include "misstep/report/terminal.hpp"
+#include "output_folder.hpp"
 
 namespace misstep {
 namespace {
 
+std::string shown(Target& target) {
+  return target.executor().secrets().mask(target.config().endpoint.text);
+}
+
 // The lock goes with the process, so that two runs never share a folder and a killed one blocks nothing.
 void claim_folder(const std::filesystem::path& folder) {
+  if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder))
+    throw InputError({}, fmt::format("--out needs a folder, and {} is a file", folder.string()));
   std::filesystem::create_directories(folder);
   if (flock(open(folder.c_str(), O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError({}, fmt::format("another run is using {}", folder.string()));
@@ -28,8 +36,7 @@ void claim_folder(const std::filesystem::path& folder) {
 void choose_folder(const FuzzingFlags& flags, CampaignOptions& options) {
   if (flags.resume && flags.out.empty())
     throw InputError({}, "--resume needs the folder of the run", "add --out DIR");
-  options.folder = flags.out.empty() ? new_run_folder(std::filesystem::path(flags.config).stem())
-                                     : std::filesystem::path(flags.out);
+  options.folder = output_folder(flags.out, std::filesystem::path(flags.config).stem());
   claim_folder(options.folder);
   if (!std::filesystem::exists(options.folder / "report.json")) return;
   if (!flags.resume) {
@@ -37,6 +44,17 @@ void choose_folder(const FuzzingFlags& flags, CampaignOptions& options) {
                      "choose another --out, or go on with that run by `misstep soak --resume`");
   }
   options.resumed = read_run_folder(options.folder);
+}
+
+// On another target, the ids in the journal may be those of other people's entities.
+void require_same_target(Target& target, const CampaignOptions& options) {
+  const std::filesystem::path journal = options.folder / journal_name;
+  if (!options.resumed || options.resumed->target == shown(target) || !std::filesystem::exists(journal))
+    return;
+  throw InputError({},
+                   fmt::format("the run to be resumed left entities on {}, and the target is now {}",
+                               printable(options.resumed->target), shown(target)),
+                   fmt::format("give the same --target, or remove {} to leave them there", journal.string()));
 }
 
 std::optional<Duration> duration_of(const FuzzingFlags& flags) {
@@ -55,11 +73,8 @@ std::optional<Duration> duration_of(const FuzzingFlags& flags) {
 
 void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
   constexpr std::uint64_t largest_exact_in_json = (std::uint64_t{1} << 53U) - 1;
-  const auto between = [](auto least, decltype(least) most) {
-    return CLI::Range(least, most).description("");
-  };
   parser.add_option("config", flags.config, "The config file")->required()->type_name("FILE");
-  parser.add_option("--target", flags.target, "Use this target in place of the config's")->type_name("URL");
+  add_target_flag(parser, flags.target);
   parser.add_option("--seed", flags.seed, "Fix the search's choices")
       ->type_name("N")
       ->check(between(std::uint64_t{0}, largest_exact_in_json));
@@ -70,7 +85,7 @@ void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
   parser.add_option("--max-findings", flags.most_findings, "Stop once this many findings are shrunk")
       ->type_name("N")
       ->check(between(1, 200));
-  parser.add_option("--jobs", flags.jobs, "Sequences at once")->type_name("N")->check(between(1, 10'000));
+  parser.add_option("--jobs", flags.jobs, "Sequences at once")->type_name("N")->check(between(1, 4096));
   parser.add_option("--rate", flags.rate, "Requests a second; 0 is no limit")
       ->type_name("N")
       ->check(between(0.0, 1e7));
@@ -82,20 +97,10 @@ void add_fuzzing_flags(CLI::App& parser, FuzzingFlags& flags) {
       ->type_name("DIR");
 }
 
-std::filesystem::path new_run_folder(const std::string& name) {
-  std::string stamp = timestamp_now();
-  std::erase_if(stamp, [](char letter) { return letter == '-' || letter == ':'; });
-  const std::string stem = fmt::format("misstep-out/{}-{}", slug(name), stamp);
-  std::string folder = stem;
-  for (int number = 2; !std::filesystem::create_directories(folder); ++number)
-    folder = fmt::format("{}-{}", stem, number);
-  return folder;
-}
-
 Result fuzz_and_print(Target& target, CampaignOptions options) {
   const TerminalStyle style = style_of(STDOUT_FILENO);
   const std::filesystem::path folder = options.folder;
-  const std::string shown_target = target.executor().secrets().mask(target.config().endpoint.text);
+  const std::string shown_target = shown(target);
   const std::string target_flag = options.target_given ? shown_target : "";
   std::set<std::string> printed;
   const auto print_finding = [&](const Finding& finding) {
@@ -134,6 +139,7 @@ ExitCode fuzz(const FuzzingFlags& flags) {
   for (const std::string& path : finding_paths(flags.known)) options.known.push_back(read_finding_file(path));
   Target target(std::move(config));
   choose_folder(flags, options);
+  require_same_target(target, options);
   return static_cast<ExitCode>(conclusion_of(fuzz_and_print(target, std::move(options))));
 }
 

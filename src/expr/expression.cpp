@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "lexer.hpp"
-#include "parser.hpp"
+#include "stages.hpp"
+#include "term_error.hpp"
 
 namespace misstep {
 
@@ -21,6 +21,13 @@ std::string_view to_text(Type type) {
   static constexpr std::array<std::string_view, 7> names{
       "some other value", "null", "true or false", "an integer", "text", "a list", "an object"};
   return names[static_cast<std::size_t>(type)];
+}
+
+std::string literal_text(const Value& value) {
+  const std::string* text = value.if_text();
+  if (text == nullptr) return to_json(value);
+  const char quote = text->find('\'') == std::string::npos ? '\'' : '"';
+  return quote + *text + quote;
 }
 
 const Vocabulary::Name* Vocabulary::find(std::string_view text) const {
@@ -51,7 +58,7 @@ std::optional<Expression> Expression::parse(std::string_view text, const Locatio
 }
 
 Expression Expression::constant(Value value, Location location) {
-  std::string text = value.if_text() != nullptr ? "'" + *value.if_text() + "'" : to_json(value);
+  std::string text = literal_text(value);
   const Type type = type_of(value);
   return Expression({{.type = type, .literal = std::move(value)}, std::move(text), std::move(location)});
 }

@@ -43,8 +43,8 @@ Duration time_waited(const Config& config, std::span<const Step> steps) {
   return sum;
 }
 
-// A timer was late by the run's real time, of which the requests took a part. A script can count only on its
-// waits.
+// A timer was late by the run's real time, of which the requests took a part.
+// A script can count only on its waits.
 Steps steps_for_a_script(const Finding& finding, const Config& config, std::span<const Step> steps) {
   Steps copy(steps.begin(), steps.end());
   const auto last_wait = std::ranges::find(copy.rbegin(), copy.rend(), Step::Kind::wait, &Step::kind);
@@ -58,17 +58,15 @@ Steps steps_for_a_script(const Finding& finding, const Config& config, std::span
 
 // So many that a fault which is there is missed once in a thousand runs, as far as a few minutes allow.
 // A script hits a narrow window less often than misstep does.
-std::int64_t tries_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
+std::int64_t tries_for(const Finding& finding, const Config& config, const Steps& steps) {
   constexpr std::int64_t least_with_overlap = 20, most = 200;
   constexpr Duration most_waiting = std::chrono::minutes(2);
-  const bool overlap = std::ranges::any_of(steps, [](const Step& step) {
-    return step.kind == Step::Kind::race || step.kind == Step::Kind::interrupt;
-  });
   const double rate = (finding.reproduced + 0.5) / (finding.tries + 2);
   const std::int64_t needed =
       finding.reproduced == finding.tries ? 1 : std::lround(std::ceil(std::log(0.001) / std::log1p(-rate)));
   const std::int64_t affordable = most_waiting / std::max(time_waited(config, steps), most_waiting / most);
-  return std::max<std::int64_t>(1, std::min(std::max(needed, overlap ? least_with_overlap : 1), affordable));
+  return std::max<std::int64_t>(
+      1, std::min(std::max(needed, depends_on_timing(steps) ? least_with_overlap : 1), affordable));
 }
 
 // Replies that say nothing of the fault, unless they are the fault.
@@ -93,18 +91,26 @@ std::string heading(const Finding& finding, const Endpoint& endpoint) {
 // The variables that a script reads. One that holds a secret has no default.
 class ScriptSettings {
  public:
-  explicit ScriptSettings(const Config& config) : secrets_(config) {}
+  explicit ScriptSettings(const Config& config) : secrets_(config), hidden_(config.hidden_credentials) {}
 
   void add(const std::string& name, const std::string& value) {
     if (secrets_.mask(value) != value) return require(name);
     lines_ += fmt::format("[[ -v {0} ]] || {0}={1}\n", name, shell_quoted(value));
   }
-  void require(const std::string& name) { required_.push_back(name); }
+  void require(const std::string& name) {
+    required_.push_back(name);
+    const auto hidden = std::ranges::find(hidden_, name, &HiddenCredential::variable);
+    if (hidden == hidden_.end() || !hidden->location.file) return;
+    lines_ += shell_comment(fmt::format(
+        "Set {} to the credential written near {}:{}.", name,
+        std::filesystem::path(hidden->location.file->path).filename().string(), hidden->location.line));
+  }
 
   std::string lines() const { return lines_ + fmt::format("required=({})\n", joined(required_, " ")); }
 
  private:
   Secrets secrets_;
+  std::span<const HiddenCredential> hidden_;
   std::string lines_;
   std::vector<std::string> required_;
 };
@@ -158,7 +164,7 @@ std::string runtime_for(const Endpoint& endpoint) {
   return text;
 }
 
-std::string script_for(const Finding& finding, const Config& config, std::span<const Step> steps) {
+std::string script_for(const Finding& finding, const Config& config, const Steps& steps) {
   const Endpoint& endpoint = config.endpoint;
   const std::string procedure = procedure_for(finding, config, steps);
   ScriptSettings settings(config);
@@ -189,8 +195,7 @@ void attach_script(Finding& finding, const Config& config, std::span<const Step>
   finding.script = script_for(finding, config, steps_for_a_script(finding, config, steps));
   finding.script_name = finding.id + ".sh";
 } catch (const InputError&) {
-  // An expression of the model fails on a path that the run did not take. The finding stands without a
-  // script.
+  // An expression of the model fails on a path that the run did not take. The finding needs no script.
   finding.script.clear();
   finding.script_name.clear();
 }

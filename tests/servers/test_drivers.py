@@ -204,7 +204,7 @@ events: {"*": {send: "POST /{{event}}", body: "{{repeat('x', 200000)}}"}}
 
     def test_half_a_reply_is_still_none(self):
         port = self.node("reply.write('do', () => reply.destroy(new Error()))")
-        self.fuzz_port(port, "--max-requests", 2, "--mix", "race=0,interrupt=0", exits=None)
+        self.fuzz_port(port, "--for", "1s", "--mix", "race=0,interrupt=0", exits=None)
         self.assertEqual(self.report()["lost_replies"], self.report()["requests"])
 
 
