@@ -74,5 +74,6 @@ int run_command_line(int count, char** arguments) {
 int main(int count, char** arguments) {
   // A peer that closes its connection is weather, and must not end the program.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // if it is inherited as ignored, the exit codes of commands are lost
   return misstep::run_command_line(count, arguments);
 }
