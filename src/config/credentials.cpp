@@ -11,10 +11,6 @@ namespace {
 
 using WordList = std::initializer_list<std::string_view>;
 
-bool is_listed(std::string_view word, WordList words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 // "X-APIKey2" gives x, apikey; "accessToken" gives access, token.
 std::vector<std::string> words_of_name(std::string_view name) {
   std::vector<std::string> words;
@@ -31,7 +27,7 @@ std::vector<std::string> words_of_name(std::string_view name) {
 }
 
 bool describes(std::string_view word) {
-  return is_listed(word,
+  return is_one_of(word,
                    {"id",       "ids",      "name",     "type",    "kind",   "state",     "status", "count",
                     "attempts", "failures", "tries",    "left",    "limit",  "remaining", "length", "policy",
                     "required", "enabled",  "valid",    "expires", "expiry", "expired",   "ttl",    "at",
@@ -45,22 +41,22 @@ Secrecy secrecy_of_word(std::string_view before, std::string_view word, bool is_
     return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
   };
   if (ends_in({"password", "passwords", "passwd", "passphrase", "passcode", "pwd"}) ||
-      (is_last && is_listed(word, {"pass", "pw", "pin", "otp"})) || (before == "pin" && word == "code")) {
+      (is_last && is_one_of(word, {"pass", "pw", "pin", "otp"})) || (before == "pin" && word == "code")) {
     return Secrecy::password;
   }
   // These mark a place in a list, or tell one request from another, and open nothing.
-  if (word == "token" && is_listed(before, {"page", "next", "pagination", "continuation", "cursor", "sync",
+  if (word == "token" && is_one_of(before, {"page", "next", "pagination", "continuation", "cursor", "sync",
                                             "idempotency", "fencing", "lock"})) {
     return Secrecy::none;
   }
   const bool opens_something =
       word == "key" &&
-      is_listed(before, {"api", "private", "access", "auth", "session", "subscription", "license", "signing",
+      is_one_of(before, {"api", "private", "access", "auth", "session", "subscription", "license", "signing",
                          "encryption", "master", "app", "application", "functions"});
   return opens_something ||
                  ends_in({"token", "secret", "apikey", "secretkey", "privatekey", "accesskey", "credential",
                           "credentials", "jwt"}) ||
-                 (is_last && is_listed(word, {"auth", "csrf", "xsrf", "secrets"}))
+                 (is_last && is_one_of(word, {"auth", "csrf", "xsrf", "secrets"}))
              ? Secrecy::token
              : Secrecy::none;
 }
@@ -93,7 +89,7 @@ bool is_descriptive(std::string_view name) {
 }
 
 bool is_credential(const Config& config, Secrecy secrecy, std::string_view name, std::string_view value) {
-  if (secrecy == Secrecy::none || is_listed(value, {"", "true", "false", "null"})) return false;
+  if (secrecy == Secrecy::none || is_one_of(value, {"", "true", "false", "null"})) return false;
   return secrecy == Secrecy::declared ||
          !(is_too_common_to_mask(value) || config.test_data.values.contains(value) ||
            config.test_data.fields.contains(name));

@@ -6,12 +6,15 @@
 
 #include "misstep/config/config.hpp"
 #include "misstep/core/text.hpp"
+#include "quotable.hpp"
 
 namespace misstep {
 namespace {
 
 YamlNode read_top_level(const std::string& path) {
-  YamlNode top = parse_yaml(read_source(path));
+  const Source file = read_source(path);
+  YamlNode top =
+      parse_yaml(std::make_shared<SourceFile>(SourceFile{path, file->text, quotable_config(file->text)}));
   Diagnostics diagnostics;
   expect_map(top, "a config", diagnostics);
   diagnostics.throw_if_errors();

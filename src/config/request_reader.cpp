@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::int64_t most_replies = 1000;
 
-bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
-  return std::ranges::count(keys, key) > 0;
-}
-
 // Why a key means nothing in this request. Empty where it fits.
 std::string misfit(std::string_view key, const RequestPlace& place, const ConfigReading& reading) {
   const Endpoint& endpoint = reading.config.endpoint;

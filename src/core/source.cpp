@@ -50,7 +50,7 @@ Source read_source(const std::string& path) {
 
 std::string_view Location::line_text() const {
   if (!file || line < 1) return {};
-  std::string_view rest = file->text;
+  std::string_view rest = file->quotable.empty() ? file->text : file->quotable;
   for (int skipped = 1; skipped < line; ++skipped) {
     const std::size_t end = rest.find('\n');
     if (end == std::string_view::npos) return {};

@@ -62,6 +62,10 @@ bool equal_ignoring_case(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, lower_letter, lower_letter);
 }
 
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) {
@@ -122,9 +126,14 @@ std::optional<std::string> nearest(std::string_view wrong, std::span<const std::
   return best;
 }
 
+std::optional<std::string> did_you_mean(std::string_view wrong, std::span<const std::string> known) {
+  const auto name = nearest(wrong, known);
+  return name ? std::optional(fmt::format("did you mean '{}'?", *name)) : std::nullopt;
+}
+
 std::string suggestion(std::string_view wrong, std::span<const std::string> known) {
   constexpr std::size_t most_listed = 12;
-  if (const auto name = nearest(wrong, known)) return fmt::format("did you mean '{}'?", *name);
+  if (auto question = did_you_mean(wrong, known)) return std::move(*question);
   if (known.empty()) return {};
   return fmt::format("known here: {}{}", joined(known.first(std::min(known.size(), most_listed)), ", "),
                      known.size() > most_listed ? ", …" : "");

@@ -10,9 +10,7 @@ namespace {
 constexpr std::uint16_t highest_target = 640;
 
 std::uint64_t arguments_key(const Edge& edge) {
-  std::uint64_t key = mixed(3, index_of(edge.item));
-  for (const Value& argument : edge.call.arguments) key = mixed(key, argument.hash());
-  return key;
+  return edge.call.arguments_hash(mixed(3, index_of(edge.item)));
 }
 
 std::uint64_t configuration_key(const Configuration& from, const Edge& edge) {

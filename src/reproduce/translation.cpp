@@ -47,12 +47,8 @@ const std::map<std::string_view, std::string_view> jq_functions{
     {"match", "found({0})"},
     {"matches", "(.body | holds(test({0})))"}};
 
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, name) > 0;
-}
-
 bool is_of_the_reply(std::string_view name) {
-  return is_among(name, {"status", "header", "body", "json", "closed"});
+  return is_one_of(name, {"status", "header", "body", "json", "closed"});
 }
 
 // jq spells a named group without the P.
@@ -76,13 +72,13 @@ std::string key_of(std::string_view name, EntityId entity) {
 }
 
 bool Translation::is_kept(const Term& term) const {
-  return term.kind == Kind::name && (is_among(term.name, {"unique", "serial", "pooled"}) ||
+  return term.kind == Kind::name && (is_one_of(term.name, {"unique", "serial", "pooled"}) ||
                                      std::ranges::count(context_.config->kept_names, term.name) > 0);
 }
 
 bool Translation::varies(const Term& term) const {
   if (term.kind == Kind::name) {
-    return is_kept(term) || is_of_the_reply(term.name) || is_among(term.name, {"env", "target", "nonce"});
+    return is_kept(term) || is_of_the_reply(term.name) || is_one_of(term.name, {"env", "target", "nonce"});
   }
   return term.pattern != nullptr ||
          std::ranges::any_of(term.operands, [&](const Term& operand) { return varies(operand); });

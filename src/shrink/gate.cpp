@@ -12,10 +12,8 @@ namespace {
 std::uint64_t hash_after(std::uint64_t hash, const Step& step) {
   hash = mixed(mixed(hash, index_of(step.kind) * 16 + index_of(step.interrupt) * 2 + (step.reset ? 1 : 0)),
                step.delay.count());
-  for (const Call& call : step.calls) {
-    hash = mixed(mixed(hash, index_of(call.event)), index_of(call.entity));
-    for (const Value& argument : call.arguments) hash = mixed(hash, argument.hash());
-  }
+  for (const Call& call : step.calls)
+    hash = call.arguments_hash(mixed(mixed(hash, index_of(call.event)), index_of(call.entity)));
   return hash;
 }
 

@@ -15,8 +15,7 @@ Steps steps_of(const Walk& walk) {
 Act Repertoire::act_of(NodeId from, const Edge& edge) {
   const StateId before = space().configuration(from).states[edge.call.entity];
   const StateId after = space().configuration(edge.to).states[edge.call.entity];
-  std::uint64_t arguments = mixed(1, index_of(edge.item));
-  for (const Value& argument : edge.call.arguments) arguments = mixed(arguments, argument.hash());
+  const std::uint64_t arguments = edge.call.arguments_hash(mixed(1, index_of(edge.item)));
   const std::uint64_t place = mixed(mixed(arguments, index_of(from)), index_of(edge.call.entity));
   const auto trait = [](auto value) { return static_cast<std::uint32_t>(value); };
   return {from,

@@ -173,4 +173,18 @@ TEST_CASE_METHOD(ConfigFolder, "shared credentials go only to the target's origi
   CHECK(joined(names, " ") == headers);
 }
 
+TEST_CASE("an error quotes its line of the config without the credentials in it") {
+  const std::string line =
+      GENERATE(as<std::string>(), "login: {send: POST /in, json: {user: ann, password: hunter2x}, oops: 1}",
+               "login: {send: POST /in, json: {user: ann, \"password\": \"hunter2x b\"}, oops: 1}",
+               "login: {send: 'POST /in?user=ann&api_key=hunter2x', oops: 1}",
+               "login: {send: POST /ann, headers: {Authorization: Bearer hunter2x}, oops: 1}",
+               "login: {send: 'POST http://ann:hunter2x@127.0.0.1:8080/', oops: 1}",
+               "login: {send: POST /ann, keep: {token: json.ann}, json: {pin: hunter2x}, oops: [}");
+  CAPTURE(line);
+  CHECK_THAT(ConfigFolder().remarks(line + "\n"),
+             Catch::Contains("oops: ") && Catch::Contains("ann") && Catch::Contains("********") &&
+                 !Catch::Contains("hunter2x") && !Catch::Contains("token: *"));
+}
+
 }  // namespace misstep::testing

@@ -1,6 +1,7 @@
 #include "misstep/shrink/shrink.hpp"
 
 #include <random>
+#include <set>
 
 #include <catch2/catch.hpp>
 
@@ -107,6 +108,27 @@ TEST_CASE("the general passes are enough where no explanation fits") {
            has(history, "open/deliver") && has(history, "in review/review");
   });
   CHECK(result.steps == "[review, open, deliver, start, review, review, deliver, reject]");
+}
+
+TEST_CASE("a cause may be any move back, so a shorter loop than the original's will do") {
+  const Shrinking result =
+      shrunk_from("states: {a: {go: b}, b: {go: c, undo: a}, c: {go: d}, d: {go: e, redo: a}, e: {}}",
+                  "[go, go, go, redo, go, go, go, go]", [](const auto& history) {
+                    return history.back() == "d/go" && (has(history, "b/undo") || has(history, "d/redo"));
+                  });
+  CHECK(result.steps == "[go, undo, {repeat: [go], times: 4}]");
+}
+
+TEST_CASE("a race touches the cells of every order of its calls") {
+  const Model model = written::model("states: {new: {pay: paid, cancel: gone}, paid: {}, gone: {}}");
+  const Trial trial{.steps = written::steps(model, "[{race: [pay, cancel]}]")};
+  std::set<std::string> cells;
+  for (const Cause& touched : items_touched(model, trial)) {
+    const std::size_t cell = cell_of_item(model, touched.item);
+    cells.insert(model.states[static_cast<StateId>(cell / 2)].name + "/" +
+                 model.events[static_cast<EventId>(cell % 2)].name);
+  }
+  CHECK(cells == std::set<std::string>{"new/pay", "new/cancel", "paid/cancel", "gone/pay"});
 }
 
 TEST_CASE("a threshold is found in a few runs, though it counts steps of many cells") {

@@ -10,7 +10,8 @@ namespace misstep {
 
 struct SourceFile {
   std::string path;
-  std::string text;  // UTF-8, without a byte order mark
+  std::string text;      // UTF-8, without a byte order mark
+  std::string quotable;  // where it is not empty, what messages quote in its place
 };
 using Source = std::shared_ptr<const SourceFile>;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "misstep/core/hash.hpp"
 #include "misstep/core/id.hpp"
 #include "misstep/core/time.hpp"
 #include "misstep/core/value.hpp"
@@ -17,6 +18,10 @@ struct Call {
   std::vector<Value> arguments;
 
   bool operator==(const Call&) const = default;
+  std::uint64_t arguments_hash(std::uint64_t seed) const {
+    for (const Value& argument : arguments) seed = mixed(seed, argument.hash());
+    return seed;
+  }
 };
 
 enum class Interrupt { half_sent, abandoned, stalled, restart };

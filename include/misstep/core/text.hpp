@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@ namespace misstep {
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 std::string joined(std::span<const std::string> parts, std::string_view separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::optional<std::int64_t> parse_integer(std::string_view text);
@@ -25,7 +27,10 @@ std::string slug(std::string_view text);
 // The known name that `wrong` is most likely a misspelling of.
 std::optional<std::string> nearest(std::string_view wrong, std::span<const std::string> known);
 
-// "did you mean 'x'?", or else a list of the first few known names.
+// "did you mean 'x'?", where there is such a name.
+std::optional<std::string> did_you_mean(std::string_view wrong, std::span<const std::string> known);
+
+// That, or else a list of the first few known names.
 std::string suggestion(std::string_view wrong, std::span<const std::string> known);
 
 // Valid UTF-8 in which control characters and stray bytes are spelled "\x1b". Line feeds stay.
@@ -36,6 +41,10 @@ std::string shortened(std::string_view text, std::size_t most_bytes);
 
 // The same, but it keeps the end.
 std::string ending_of(std::string_view text, std::size_t most_bytes);
+
+// In columns of a terminal, where a character is 0, 1 or 2 wide.
+std::size_t width_of(std::string_view text);
+std::string_view fitting_start(std::string_view text, std::size_t width);
 
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);

@@ -131,9 +131,8 @@ std::optional<Assignment> Rules::assignment(const Phrase& action, Vocabulary nam
   if (variable == nullptr) {
     std::vector<std::string> known;
     for (const Variable& declared : chart_.variables) known.push_back(declared.name);
-    const auto near = nearest(spelling->variable, known);
     diagnostics_.error(action.location, fmt::format("there is no variable '{}'", spelling->variable),
-                       near ? fmt::format("did you mean '{}'?", *near) : "declare it under 'vars'");
+                       did_you_mean(spelling->variable, known).value_or("declare it under 'vars'"));
     return std::nullopt;
   }
   names.allows_any = true;

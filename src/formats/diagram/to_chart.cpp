@@ -7,6 +7,7 @@
 #include "../sketch/prose.hpp"
 #include "../sketch/sketch.hpp"
 #include "diagram.hpp"
+#include "misstep/core/text.hpp"
 #include "misstep/formats/limits.hpp"
 
 namespace misstep {

@@ -89,10 +89,6 @@ std::string name_key(std::string_view name) {
   return lowered(tidied(name));
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 std::vector<std::string> split_outside_brackets(std::string_view text,
                                                 std::initializer_list<std::string_view> separators) {
   std::vector<std::string> parts(1);

@@ -17,8 +17,6 @@ std::string without_markup(std::string text);
 // Names match whatever their case and outer spaces.
 std::string name_key(std::string_view name);
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
-
 // The non-empty parts between any of `separators` that stand outside brackets and quotes.
 std::vector<std::string> split_outside_brackets(std::string_view text,
                                                 std::initializer_list<std::string_view> separators);

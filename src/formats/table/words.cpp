@@ -93,10 +93,10 @@ PlaceId add_target_state(const std::string& name, const Location& location, Sket
   // Each suggestion compares with every name, so a table that is all mistakes would take quadratic time.
   constexpr std::size_t most_remarks = 50;
   if (!sketch.find_state(name) && diagnostics.all().size() < most_remarks) {
-    const auto near = nearest(name, sketch.chart.state_names());
+    const auto near = did_you_mean(name, sketch.chart.state_names());
     diagnostics.add({near ? Severity::warning : Severity::note, location,
                      fmt::format("'{}' has no row, so it is a state with no way out", name),
-                     near ? fmt::format("did you mean '{}'?", *near) : ""});
+                     near.value_or("")});
   }
   return sketch.state(name, location);
 }

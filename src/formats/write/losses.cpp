@@ -5,6 +5,7 @@
 
 #include "../sketch/prose.hpp"
 #include "labels.hpp"
+#include "misstep/core/text.hpp"
 #include "misstep/formats/load.hpp"
 #include "misstep/formats/write.hpp"
 #include "writers.hpp"

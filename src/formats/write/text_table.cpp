@@ -30,15 +30,6 @@ std::string markdown_cell(const std::string& cell) {
   return text;
 }
 
-// Chinese, Japanese and Korean characters, and emoji, take two columns.
-std::size_t width_of(std::string_view line) {
-  std::size_t width = 0;
-  for (const unsigned char byte : line) {
-    if ((byte & 0xc0) != 0x80) width += (byte >= 0xe3 && byte <= 0xed) || byte >= 0xef ? 2 : 1;
-  }
-  return width;
-}
-
 std::vector<std::size_t> column_widths(const TextRows& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const std::vector<std::string>& row : rows) {

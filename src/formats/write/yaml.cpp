@@ -5,6 +5,7 @@
 #include "../sketch/prose.hpp"
 #include "../yaml/place_names.hpp"
 #include "labels.hpp"
+#include "misstep/core/text.hpp"
 #include "writers.hpp"
 
 namespace misstep {

@@ -129,8 +129,8 @@ class CellReader {
   }
 
   std::string advice(const std::string& name) const {
-    if (const auto near = nearest(name, names_.all())) return fmt::format("did you mean '{}'?", *near);
-    return fmt::format("add it under 'states'; one with no way out is '{}: {{}}'", name);
+    return did_you_mean(name, names_.all())
+        .value_or(fmt::format("add it under 'states'; one with no way out is '{}: {{}}'", name));
   }
 
   PlaceId owner_;

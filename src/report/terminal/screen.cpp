@@ -1,10 +1,7 @@
 #include "screen.hpp"
 
-#include <clocale>
 #include <cstdlib>
-#include <cwchar>
 
-#include <boost/locale/utf.hpp>
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -13,30 +10,6 @@
 
 namespace misstep {
 namespace {
-
-// Takes the first character off `text`.
-std::size_t take_width(std::string_view& text) {
-  const char* next = text.data();
-  const auto character = boost::locale::utf::utf_traits<char>::decode(next, text.data() + text.size());
-  text.remove_prefix(static_cast<std::size_t>(next - text.data()));
-  if (character < 0x80) return 1;
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t before = uselocale(unicode);
-  const int width = wcwidth(static_cast<wchar_t>(character));
-  uselocale(before);
-  return width < 0 ? 1 : static_cast<std::size_t>(width);
-}
-
-// The longest start of `text` that fits.
-std::string_view fitting_start(std::string_view text, std::size_t width) {
-  std::size_t used = 0;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t before = text.size() - rest.size();
-    used += take_width(rest);
-    if (used > width) return text.substr(0, before);
-  }
-  return text;
-}
 
 std::string padding(std::string_view text, std::size_t width) {
   return repeated(" ", width - std::min(width, width_of(text)));
@@ -65,12 +38,6 @@ TerminalStyle style_of(int descriptor) {
 std::string inked(std::string_view text, Ink ink, const TerminalStyle& style) {
   if (!style.color || ink == Ink::plain || text.empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
-}
-
-std::size_t width_of(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) width += take_width(text);
-  return width;
 }
 
 std::string left_aligned(std::string_view text, std::size_t width) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "misstep/core/text.hpp"
 #include "misstep/report/terminal.hpp"
 
 // Laying out printable text in columns of a terminal, where a character is 0, 1 or 2 wide.
@@ -16,7 +17,6 @@ enum class Ink { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 
 
 std::string inked(std::string_view text, Ink ink, const TerminalStyle& style);
 
-std::size_t width_of(std::string_view text);
 std::string left_aligned(std::string_view text, std::size_t width);
 std::string right_aligned(std::string_view text, std::size_t width);
 std::string clipped(std::string_view text, std::size_t width);  // ends in "…" where it was cut
