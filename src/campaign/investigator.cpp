@@ -170,7 +170,7 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
     if (other.closed) options.other_findings.push_back(other.trial.signature);
   }
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
-  if (trace.suggests_restart() && !is_too_regular_for_restarts(trace)) {
+  if (suggests_restart(trace) && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
     const bool may_be_steady = replayer_.runs_that_passed() == 0 && !is_restart_unless_it_comes_back(trace);
     if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject);
@@ -185,9 +185,16 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
-// For a failure that there is no time to replay. A target that has been restarted once will be again.
+// A target that has been restarted once will be again, perhaps in the midst of a race.
+bool Investigator::suggests_restart(const Trace& trace) const {
+  if (!trace.loss) return false;
+  return trace.loss->suggests_restart() ||
+         (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
+}
+
+// For a failure that there is no time to replay.
 bool Investigator::is_restart_unless_it_comes_back(const Trace& trace) const {
-  return trace.suggests_restart() && (trace.loss->strongly_suggests_restart() || !excused_.empty());
+  return suggests_restart(trace) && (trace.loss->strongly_suggests_restart() || !excused_.empty());
 }
 
 // Restarts strike wherever a sequence happens to be, and a rare fault always in one cell.

@@ -54,6 +54,7 @@ class Investigator {
   Task<> examine_suspicion(Trace trace);
   Task<> recheck(Recheck job);
   Task<> shrink(Case& subject, Trace trace);
+  bool suggests_restart(const Trace& trace) const;
   bool is_restart_unless_it_comes_back(const Trace& trace) const;
   bool is_too_regular_for_restarts(const Trace& trace) const;
   void put_down_to_restart(Case& subject);

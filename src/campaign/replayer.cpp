@@ -4,6 +4,7 @@
 
 #include "evidence.hpp"
 #include "misstep/campaign/abilities.hpp"
+#include "misstep/model/state_space.hpp"
 #include "misstep/model/step_format.hpp"
 
 namespace misstep {
@@ -77,11 +78,32 @@ Task<Trace> Replayer::run(const Steps& steps, bool await_target) {
   const SequenceOptions options{.stop = &stop_, .end_at_lost_reply = true, .is_replay = true};
   while (true) {
     FixedSteps source(steps);
+    const std::uint64_t answers_before = executor_.link().answers();
     Trace trace = co_await executor_.run(source, options);
+    if (executor_.link().answers() == answers_before && !trace.records.empty() && !has_passed(trace))
+      co_await knock(steps.front());
     if (!executor_.link().is_down() || trace.suspicion || trace.failure) co_return trace;
     const bool slept = co_await stop_.sleep_until(executor_.loop().now() + 250ms);
     if (!slept || !await_target) co_return trace;
   }
+}
+
+// With no `create` and no other sequence, replays of a step that loses its reply would look like an outage.
+Task<> Replayer::knock(const Step& unanswered) {
+  const Config& config = executor_.config();
+  StateSpace space(*config.model);
+  Steps others;
+  for (const Edge& edge : space.edges(space.starts().front())) {
+    const auto is_alike = [&](const Call& call) { return call.event == edge.call.event; };
+    if (!edge.timer && config.events[edge.call.event].weight > 0 &&
+        std::ranges::none_of(unanswered.calls, is_alike))
+      others.push_back(Step::of(edge.call));
+  }
+  if (others.empty()) co_return;
+  const Steps one{others[knocks_++ % others.size()]};
+  FixedSteps source(one);
+  const SequenceOptions unjudged{.stop = &stop_, .judge = false, .end_at_lost_reply = true};
+  co_await executor_.run(source, unjudged);
 }
 
 Task<> Replayer::run_into(const Steps& steps, bool await_target, Trace& trace) {

@@ -52,6 +52,7 @@ class Replayer {
 
  private:
   Task<Trace> run(const Steps& steps, bool await_target = false);
+  Task<> knock(const Step& unanswered);
   Task<> run_into(const Steps& steps, bool await_target, Trace& trace);
   Task<std::vector<Trace>> run_side_by_side(const Steps& steps, std::size_t count, bool await_target = false);
   Task<Trial> run_for_shrinker(const Steps& steps, const Trace& original, std::vector<Trace>& failures);
@@ -59,6 +60,7 @@ class Replayer {
   Executor& executor_;
   Stop& stop_;
   int runs_that_passed_ = 0;
+  std::size_t knocks_ = 0;
 };
 
 // How often to try a saved finding before it counts as mended.

@@ -174,6 +174,7 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
         co_return snagged(answer, Answer::Snag::not_sent, "the target does not accept the login");
       }
       const std::string problem = co_await log_in(shared, generation, *errand.stop);
+      if (errand.stop->requested()) co_return snagged(answer, Answer::Snag::stopped);
       if (!problem.empty()) co_return snagged(answer, Answer::Snag::not_sent, problem);
       shared.drivers.target->adopt_login(channel_of(spec, errand).session);
       continue;
@@ -269,6 +270,7 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   if (!reply.problem.empty()) reply.problem = shown_problem(reply, surroundings_.secrets);
   answer.problem = reply.problem;
   if (spec.command.empty()) surroundings_.link.note(reply, answer.told);
+  if (!spec.command.empty() && errand.role != Role::restart) surroundings_.link.count_command();
 
   const bool has_verdict = answer.told == Told::accepted || answer.told == Told::refused;
   const bool finished = !has_verdict || !spec.until || value_or_null(*spec.until, scope, true) == Value(true);

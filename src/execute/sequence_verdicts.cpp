@@ -106,7 +106,7 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call,
                       reply_in_brief(answer)),
           call));
     }
-    end(Ending::inconclusive, "the target stayed busy");
+    end(Ending::inconclusive, "the target stayed busy: " + reply_in_brief(answer));
   } else if (answer.told == Told::error) {
     fail(failure_here(FaultKind::error, "no error", where + "an error: " + reply_in_brief(answer), call));
   } else {

@@ -148,7 +148,7 @@ class Roundup {
     add_with_times({exactly, target, {cause}, times}, odds);
     for (std::uint32_t period = 2; period <= std::min(times + 1, longest_period); ++period) {
       if ((times + 1) % period == 0) add_with_times({periodic, target, {cause}, period}, odds * 2);
-      if (times % period == 0) add_with_times({multiple, target, {cause}, period}, odds);
+      if (times % period == 0) add_with_times({multiple, target, {cause}, period}, odds / 2);
     }
   }
 
@@ -190,8 +190,7 @@ class Roundup {
           Pattern{Act::accepted, Trait::event, is_cell ? 0.14 : 0.86, odds_.events()},
           Pattern{Act::accepted, Trait::from_state, 0.21, arrows},
           Pattern{Act::either, Trait::item, 0.8, odds_.events() * arrows / odds_.arrows_a_state()},
-          Pattern{Act::either, Trait::event, is_cell ? 0.2 : 0.6, odds_.events()},
-          Pattern{Act::either, Trait::none, 0.15, 2}}) {
+          Pattern{Act::either, Trait::event, is_cell ? 0.2 : 0.6, odds_.events()}}) {
       Explanation explanation = base;
       explanation.kind = run;
       explanation.heeded = pattern.heeded;
@@ -200,10 +199,9 @@ class Roundup {
         if (!act->has(pattern.heeded)) continue;
         if (explanation.causes.size() == Explanation::Causes::capacity()) break;
         // The first step named says where the others are.
-        const bool is_placed = !explanation.causes.empty() && pattern.trait > Trait::event && !is_cell;
+        const bool is_placed = !explanation.causes.empty() && pattern.trait != Trait::event && !is_cell;
         its_odds *= 0.5 / (is_placed ? pattern.choices / odds_.states() : pattern.choices);
-        const Act::Marks marks = pattern.trait == Trait::none ? act->verdict() : Act::either;
-        explanation.causes.insert(explanation.causes.begin(), Filter::like(*act, pattern.trait, marks));
+        explanation.causes.insert(explanation.causes.begin(), Filter::like(*act, pattern.trait));
         add(explanation, its_odds);
       }
     }

@@ -27,7 +27,7 @@ TEST_CASE("a run that can no longer make entities is no pass") {
     CHECK_THAT(result.trouble, Catch::Contains("for more than half of the run no step could be judged"));
   } else {
     CHECK(conclusion_of(result) == Conclusion::nothing_found);
-    CHECK_THAT(notes_of(result), Catch::Contains("no step could be judged"));
+    CHECK_THAT(notes_of(result), Catch::Contains(std::to_string(status)));
   }
 }
 

@@ -14,6 +14,7 @@ struct Forgetful : Stage {
         aftermath_(aftermath) {
     front = [this](const Visit& visit) {
       if (visit.id == 0) return std::optional<Response>();
+      if (!visit.event.empty() && age() - std::exchange(last_event_at_, age()) < 5ms) raced_at_ = age();
       if (visit.method != "DELETE") on_visit(visit, things[visit.id - 1]);
       return answer_if(things[visit.id - 1].note == "gone", {aftermath_ == Aftermath::not_found ? 404 : 400});
     };
@@ -23,8 +24,11 @@ struct Forgetful : Stage {
     if (aftermath_ == Aftermath::back_at_start) thing.state = "new";
     if (aftermath_ != Aftermath::back_at_start) thing.note = "gone";
   }
+  // With no other sequence as a witness, a restart between a race and its read cannot be told from a lost
+  // update.
   void restart_after(Duration delay) {
     loop.set_alarm(loop.now() + delay, [this] {
+      if (config.jobs == 1 && age() - raced_at_ < 50ms) return restart_after(7ms);
       for (Thing& thing : things) forget(thing);
     });
   }
@@ -33,6 +37,8 @@ struct Forgetful : Stage {
 
  private:
   Aftermath aftermath_;
+  Duration last_event_at_{};
+  Duration raced_at_{};
 };
 
 bool notes_restart(const Result& result) {

@@ -69,6 +69,20 @@ TEST_CASE("a step that always loses its reply, or stays busy, is a finding") {
         Lines{kind + " [pay, ship, pay]"});
 }
 
+TEST_CASE("a first step that always loses its reply is no outage, though nothing else is being sent") {
+  Stage stage(config_from("model: " + std::string(order_model) + R"(
+target: http://127.0.0.1:1
+events: {"*": "POST /things/{{serial}}/{{event}}"}
+jobs: 1
+)"));
+  stage.front = [](const Visit& visit) { return Response{visit.event == "ship" ? 0 : 200}; };
+  const std::vector<Steps> plan{written::steps(*stage.config.model, "[ship]"),
+                                written::steps(*stage.config.model, "[pay]")};
+  const Result result = stage.run({.duration = 60s, .plan = plan});
+  CHECK(findings_of(result) == Lines{"no-reply [ship]"});
+  CHECK(result.outages.empty());
+}
+
 TEST_CASE("the step that kills the target is picked out from those in flight") {
   Stage stage(order_model, paced);
   Duration back_at{};

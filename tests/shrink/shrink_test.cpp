@@ -116,7 +116,7 @@ TEST_CASE("a cause may be any move back, so a shorter loop than the original's w
                   "[go, go, go, redo, go, go, go, go]", [](const auto& history) {
                     return history.back() == "d/go" && (has(history, "b/undo") || has(history, "d/redo"));
                   });
-  CHECK(result.steps == "[go, undo, {repeat: [go], times: 4}]");
+  CHECK(result.steps == "[go, undo, go, go, go, go]");
 }
 
 TEST_CASE("a race touches the cells of every order of its calls") {

@@ -31,6 +31,8 @@ class Link {
   Instant turn_for(std::size_t requests) const;
 
   void note(const Reply& reply, Told told);
+  // A command says nothing of the way to the target, but it is a request all the same.
+  void count_command() { ++requests_; }
   // The target asked everyone to slow down.
   void back_off(Duration pause);
   bool is_backing_off() const { return paused_until_ > loop_.now(); }

@@ -59,7 +59,6 @@ struct Trace {
   std::vector<StepRecord> records;
   Reading last_reading;  // what the last step's reply, and the reads after it, showed
 
-  bool suggests_restart() const { return loss && loss->suggests_restart(); }
   // The first `count` steps, or all of them.
   Steps steps(std::size_t count = SIZE_MAX) const;
 };
