@@ -21,16 +21,9 @@ struct Subject {
 
 using Candidates = std::vector<Steps>;
 
-// A step that is cut took time, which a deadline after it may need. So each candidate with a wait is joined
-// by one whose last wait is longer; for a late timer that one comes first, since it also replays more surely.
-Candidates with_longer_waits(Candidates candidates, FaultKind kind);
-
-// The same steps with waits that end further from the deadlines, so that they fail on a faster or slower day
-// too.
-Candidates with_safer_waits(const Steps& steps, FaultKind kind);
+Steps spliced(const Steps& steps, std::size_t from, std::size_t to, std::span<const Step> instead = {});
 
 Candidates go_straight_there(const Subject& subject);
-Candidates wait_instead(const Subject& subject);
 Candidates make_steps_plain(const Subject& subject);
 Candidates cut_stretches(const Subject& subject);
 Candidates cut_cycles(const Subject& subject);

@@ -5,6 +5,7 @@
 
 #include "inquiry.hpp"
 #include "passes.hpp"
+#include "waits.hpp"
 
 namespace misstep {
 namespace {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "passes.hpp"
+
+// Candidates for failures in which the passing of time plays a part.
+namespace misstep {
+
+Candidates wait_instead(const Subject& subject);
+
+// A step that is cut took time, which a deadline after it may need. So each candidate with a wait is joined
+// by one whose last wait is longer; for a late timer that one comes first, since it also replays more surely.
+Candidates with_longer_waits(Candidates candidates, FaultKind kind);
+
+// The same steps with waits that end further from the deadlines, so that they fail on a faster or slower day
+// too.
+Candidates with_safer_waits(const Steps& steps, FaultKind kind);
+
+}  // namespace misstep
