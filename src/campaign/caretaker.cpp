@@ -37,16 +37,14 @@ Caretaker::~Caretaker() {
 std::string Caretaker::why_overwhelmed() const {
   constexpr std::size_t most_in_a_row = 100;
   constexpr std::size_t most_leftovers = 1000;
-  if (executor_.cleanups_in_vain() >= most_leftovers)
+  if (executor_.cleanups_in_vain() >= most_in_a_row)
     return never_finds_anything(executor_.cleanups_in_vain());
   if (journal_.failures_in_a_row() < most_in_a_row && leftover_count() < most_leftovers) return {};
   return fmt::format("{} entities could not be cleaned up", leftover_count());
 }
 
-// The events themselves may have removed the first few.
 void Caretaker::write_notes() {
-  constexpr std::uint64_t telling_times = 10;
-  if (executor_.cleanups_in_vain() >= telling_times && books_.result().trouble.empty())
+  if (executor_.cleanups_in_vain() > 0 && books_.result().trouble.empty())
     books_.note(never_finds_anything(executor_.cleanups_in_vain()) + ".");
 }
 

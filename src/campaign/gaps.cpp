@@ -36,6 +36,7 @@ void Gaps::watch_progress(bool is_idle_by_design) {
   const Duration before = std::exchange(watched_until_, books_.running_for());
   if (std::exchange(steps_seen_, books_.steps_of_this_run()) != books_.steps_of_this_run()) {
     quiet_ = {};
+    waited_out_ += std::exchange(throttled_, {});
     return quiet_cause_.clear();
   }
   if (is_idle_by_design || link.is_down()) return;
@@ -45,6 +46,7 @@ void Gaps::watch_progress(bool is_idle_by_design) {
   if (quiet_cause_.empty()) return;
   if (stalled_ < telling_stall && stalled_ + quiet_ >= telling_stall)
     spdlog::warn("no step can be judged: {}", quiet_cause_);
+  if (link.is_backing_off() || throttled_ > Duration::zero()) throttled_ += quiet_;
   stalled_ += std::exchange(quiet_, {});
   stall_cause_ = quiet_cause_;
 }
@@ -58,7 +60,7 @@ std::string Gaps::why_nothing_was_judged() const {
 std::string Gaps::why_too_little_was_judged() const {
   if (books_.steps_of_this_run() == 0) return why_nothing_was_judged();
   const Duration down = executor_.link().downtime();
-  if (down + stalled_ <= books_.running_for() / 2) return {};
+  if (down + stalled_ - waited_out_ <= books_.running_for() / 2) return {};
   return down > stalled_ ? "the target was down for more than half of the run"
                          : "for more than half of the run no step could be judged: " + stall_cause_;
 }

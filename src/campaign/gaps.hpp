@@ -37,6 +37,9 @@ class Gaps {
   // reason for that other than slow replies.
   Duration quiet_{};
   Duration stalled_{};
+  // Of that, what 429s took since the last judged step, and before it. A quota that comes back is no failure.
+  Duration throttled_{};
+  Duration waited_out_{};
   std::string quiet_cause_;
   std::string stall_cause_;
   Duration watched_until_{};

@@ -172,7 +172,7 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
   if (suggests_restart(trace) && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
-    const bool may_be_steady = replayer_.runs_that_passed() == 0 && !is_restart_unless_it_comes_back(trace);
+    const bool may_be_steady = !conviction.has_seen_a_pass && !is_restart_unless_it_comes_back(trace);
     if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);

@@ -30,6 +30,14 @@ bool has_passed(const Trace& trace) {
          !trace.suspicion;
 }
 
+bool has_lost_a_request(const Trace& trace) {
+  return !trace.records.empty() &&
+         std::ranges::any_of(trace.records.front().exchanges, [](const Exchange& exchange) {
+           return exchange.request.command.empty() && exchange.told == Told::unknown &&
+                  exchange.reply.fate != Fate::broken_off;
+         });
+}
+
 }  // namespace
 
 Trial trial_of(const Trace& trace) {
@@ -80,7 +88,7 @@ Task<Trace> Replayer::run(const Steps& steps, bool await_target) {
     FixedSteps source(steps);
     const std::uint64_t answers_before = executor_.link().answers();
     Trace trace = co_await executor_.run(source, options);
-    if (executor_.link().answers() == answers_before && !trace.records.empty() && !has_passed(trace))
+    if (executor_.link().answers() == answers_before && has_lost_a_request(trace))
       co_await knock(steps.front());
     if (!executor_.link().is_down() || trace.suspicion || trace.failure) co_return trace;
     const bool slept = co_await stop_.sleep_until(executor_.loop().now() + 250ms);
@@ -177,7 +185,6 @@ Task<Trial> Replayer::run_for_shrinker(const Steps& steps, const Trace& original
   Trace trace = co_await run(steps, true);
   if (original.suspicion && is_suspected_of(trace, *original.suspicion)) trace = convicted(std::move(trace));
   Trial trial = trial_of(trace);
-  runs_that_passed_ += has_passed(trace) ? 1 : 0;
   // Only the latest evidence for each sequence is kept.
   std::erase_if(failures,
                 [&](const Trace& earlier) { return trace.failure && earlier.steps() == trial.steps; });
@@ -196,7 +203,6 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
   options.clock_speed = executor_.config().clock.advance.empty() ? executor_.config().clock.speed : 0;
   options.width = disrupts ? 1 : width();
 
-  runs_that_passed_ = 0;
   std::vector<Trace> failures;
   const Replay replay = [&](const Steps& steps) { return run_for_shrinker(steps, failed, failures); };
   const Shrunk shrunk = co_await misstep::shrink(model, original, replay, std::move(options));
@@ -207,7 +213,8 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
       shrunk.signature.kind == FaultKind::no_reply && shrunk.reproduced < shrunk.tries;
   const Trace& trace = shown == failures.end() || fell_for_weather ? failed : *shown;
 
-  Conviction conviction{finding_of(executor_, trace), trial_of(trace), shrunk.cause, shrunk.leaves_original};
+  Conviction conviction{finding_of(executor_, trace), trial_of(trace), shrunk.cause, shrunk.leaves_original,
+                        shrunk.has_seen_a_pass};
   conviction.finding.shrunk = shrunk.complete;
   conviction.finding.original_length = original.steps.size();
   conviction.finding.reproduced = fell_for_weather ? 2 : shrunk.reproduced;

@@ -24,7 +24,9 @@ struct Conviction {
   Finding finding;
   Trial trial;
   std::optional<Cause> cause;
-  bool leaves_original = false;  // as in Shrunk
+  // As in Shrunk.
+  bool leaves_original = false;
+  bool has_seen_a_pass = false;
 };
 
 // Runs given steps again, to confirm and to shrink what a sequence found.
@@ -34,9 +36,7 @@ class Replayer {
 
   // The first run that fails, of at most `times`; else the last that passed; else the last of all.
   Task<Trace> run_until_failure(const Steps& steps, int times);
-  int runs_that_passed() const {
-    return runs_that_passed_;
-  }  // in the last of those, or in the last shrinking
+  int runs_that_passed() const { return runs_that_passed_; }  // in the last of those
 
   // Weather becomes a failure only when the same steps bring it about again and again. Gives the trace of
   // that.

@@ -17,8 +17,8 @@ Task<bool> remove_with(Surroundings& shared, Conversation& conversation, const R
       const bool already_gone =
           answer.told == Told::refused && (losses > 0 || answer.status == 404 || answer.status == 410);
       if (errand.role == Role::cleanup) {
-        if (answer.told == Told::accepted) shared.things_that_worked.insert(&shared.config.cleanup);
-        shared.cleanups_told_gone += already_gone ? 1 : 0;
+        shared.cleanups.has_worked = shared.cleanups.has_worked || answer.told == Told::accepted;
+        shared.cleanups.told_gone += already_gone ? 1 : 0;
       }
       if (answer.told == Told::accepted || already_gone) co_return true;
       spdlog::debug("{} was told as {}, status {}", to_text(errand.role), to_text(answer.told),

@@ -143,12 +143,13 @@ Task<Answer> Conversation::ask(std::span<const RequestSpec> requests, const Erra
 
 Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand, bool is_last) {
   constexpr int most_logins = 3;  // a fresh token can run out while its request waits for a turn
+  constexpr int most_hang_ups = 3;
   Surroundings& shared = surroundings_;
   Answer answer{.spec = &spec};
   std::optional<Instant> first_try;
   std::optional<Instant> first_effect;
   Duration pause = 5ms;
-  for (int logins = 0;;) {
+  for (int logins = 0, hang_ups = 0;;) {
     if (needs_opening(spec, errand)) {
       if (std::optional<Answer> instead = co_await open(spec, errand)) co_return std::move(*instead);
     }
@@ -157,6 +158,8 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
       const bool despite_restart = is_login() || errand.serves_restart;
       if (!co_await shared.link.wait_for_turn(*errand.stop, despite_restart))
         co_return snagged(answer, Answer::Snag::stopped);
+      // The target may have hung up meanwhile, as it does after a QUIT.
+      if (needs_opening(spec, errand) && ++hang_ups <= most_hang_ups) continue;
     }
     const std::uint64_t generation = shared.login.generation;
     Request request = render(spec, errand.context);
@@ -206,7 +209,7 @@ bool Conversation::needs_opening(const RequestSpec& spec, const Errand& errand) 
   const Config& config = surroundings_.config;
   return config.endpoint.is_socket() &&
          (config.greeting || !config.connect.empty() || config.connection_scope) &&
-         errand.role != Role::connect && spec.command.empty() && !spec.close &&
+         errand.role != Role::connect && spec.command.empty() && (!spec.close || config.connection_scope) &&
          !surroundings_.drivers.target->is_open(channel_of(spec, errand));
 }
 

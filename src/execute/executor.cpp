@@ -41,16 +41,41 @@ Executor::Executor(Loop& loop, const Config& config, Drivers drivers)
 
 Executor::~Executor() = default;
 
+namespace {
+
+// Says whether it ran to its end.
+Task<bool> run_control(Surroundings& shared, const Steps& steps, Stop* stop) {
+  FixedSteps source(steps);
+  const SequenceOptions unjudged{.stop = stop, .judge = false};
+  Sequence control(shared, source, unjudged);
+  const Trace trace = co_await control.run();
+  co_return trace.ending == Trace::Ending::passed;
+}
+
+// Where `create` gets no id, it may well have made nothing.
+bool needs_cleanup_control(const Surroundings& shared) {
+  const auto keeps = [](const RequestSpec& spec) { return !spec.keeps.empty(); };
+  return shared.cleanups.told_gone > 0 && !shared.cleanups.has_worked &&
+         shared.cleanups.control == Cleanups::Control::not_begun &&
+         std::ranges::any_of(shared.config.create, keeps);
+}
+
+}  // namespace
+
 Task<Trace> Executor::run(StepSource& source, SequenceOptions options) {
-  const SequenceOptions unjudged{.stop = options.stop, .judge = false};
+  Stop* const stop = options.stop;
   Sequence sequence(*surroundings_, source, std::move(options));
   Trace trace = co_await sequence.run();
   if (sequence.has_unproven_read()) {
     // If the read fails on an untouched entity too, the config is to blame, and this throws.
     const Steps only_read{Step::wait({})};
-    FixedSteps control_source(only_read);
-    Sequence control(*surroundings_, control_source, unjudged);
-    co_await control.run();
+    co_await run_control(*surroundings_, only_read, stop);
+  }
+  if (needs_cleanup_control(*surroundings_)) {
+    Cleanups::Control& control = surroundings_->cleanups.control = Cleanups::Control::under_way;
+    const Steps none;
+    const bool was_made = co_await run_control(*surroundings_, none, stop);
+    control = was_made ? Cleanups::Control::done : Cleanups::Control::not_begun;
   }
   co_return trace;
 }
@@ -135,8 +160,8 @@ std::uint64_t Executor::lost_replies() const {
 }
 
 std::uint64_t Executor::cleanups_in_vain() const {
-  return surroundings_->things_that_worked.contains(&config().cleanup) ? 0
-                                                                       : surroundings_->cleanups_told_gone;
+  const Cleanups& cleanups = surroundings_->cleanups;
+  return !cleanups.has_worked && cleanups.control == Cleanups::Control::done ? cleanups.told_gone : 0;
 }
 
 const std::map<EventId, std::string>& Executor::unsendable_events() const {

@@ -95,6 +95,7 @@ Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
     if (shared_.ledger != nullptr) shared_.ledger->record(belongings_);
     co_return;
   }
+  left_call_in_air_ = left_call_in_air_ || answer.told == Told::unknown;
   if (answer.snag == Answer::Snag::stopped) co_return end(Ending::stopped);
   if ((answer.is(Told::refused) || answer.is(Told::unmatched)) &&
       !shared_.things_that_worked.contains(&requests)) {

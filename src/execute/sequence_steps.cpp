@@ -3,6 +3,7 @@
 #include <boost/scope_exit.hpp>
 #include <spdlog/spdlog.h>
 
+#include "misstep/core/text.hpp"
 #include "sequence.hpp"
 
 namespace misstep {
@@ -12,6 +13,22 @@ using namespace std::chrono_literals;
 
 constexpr unsigned observing_lane = 1;
 constexpr unsigned first_racing_lane = 2;
+
+// All that these requests would send, but for their nonce, and for those that need a value kept on the way.
+std::string spelling_of(const Requests& requests, RequestContext context) {
+  context.nonce = 0;
+  std::string text;
+  for (const RequestSpec& spec : requests) {
+    try {
+      const Request request = render(spec, context);
+      text += request.url + '\n' + request.send + '\n' + request.body + '\n' + joined(request.command, "\n");
+      for (const auto& [name, value] : request.headers) text += value + '\n';
+    } catch (const Unsendable&) {
+      continue;
+    }
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -164,19 +181,17 @@ Task<> Sequence::wait(Duration length) {
 
 Task<> Sequence::advance_clock(Duration move) {
   elapsed_ += move;
-  std::vector<std::string> moved;  // entities that share a clock give the same request, which is sent once
+  std::set<std::string> moved;  // entities that share a clock give the same request, which is sent once
   for (const EntityId entity : believed_.states.ids()) {
     Errand errand = errand_for(Role::advance, entity);
     errand.context.move = move;
-    if (model_.entities > 1) {
-      const Request request = render(config_.clock.advance.front(), errand.context);
-      if (std::ranges::count(moved, request.url + request.send + request.body) > 0) continue;
-      moved.push_back(request.url + request.send + request.body);
-    }
+    if (model_.entities > 1 && !moved.insert(spelling_of(config_.clock.advance, errand.context)).second)
+      continue;
     const Answer answer = co_await conversation_.ask(config_.clock.advance, errand);
     if (answer.is(Told::refused) && !shared_.things_that_worked.contains(&config_.clock)) {
       throw never_accepted(shared_, answer, record().exchanges.back());
     }
+    left_call_in_air_ = left_call_in_air_ || answer.told == Told::unknown;
     if (!answer.is(Told::accepted)) co_return end(Ending::inconclusive, "the test clock may not have moved");
     shared_.things_that_worked.insert(&config_.clock);
   }

@@ -13,6 +13,11 @@ std::string reply_in_brief(const Answer& answer) {
   return answer.status != 0 ? fmt::format("status {}", answer.status) : "the reply shown";
 }
 
+bool has_way_out(const Model& model, StateId state) {
+  return std::ranges::any_of(model.transitions,
+                             [&](const Transition& way) { return way.from == state && way.to != state; });
+}
+
 Nonce nonce_of(const EventBinding& event, bool is_retry) {
   if (std::ranges::none_of(event.requests, [](const RequestSpec& spec) { return spec.uses("nonce"); }))
     return Nonce::none;
@@ -81,7 +86,11 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call,
                                    std::span<const Call> overlapping) {
   using Snag = Answer::Snag;
   if (answer.is(Told::accepted) || answer.is(Told::refused)) return true;
-  if (answer.is(Told::unknown)) return false;
+  // A server that hangs up at the end of a session may do so just as the next request leaves.
+  const bool has_hung_up = answer.is(Told::unknown) && answer.fate == Fate::closed &&
+                           config_.connection_scope && call != nullptr &&
+                           !has_way_out(model_, believed_.states[call->entity]);
+  if (answer.is(Told::unknown) && !has_hung_up) return false;
   left_call_in_air_ = true;
   const std::string where = call != nullptr ? "" : "the read-back failed with ";
   const auto is_unspecified = [&] {
@@ -90,7 +99,7 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call,
   };
   if (answer.snag == Snag::stopped) {
     end(Ending::stopped);
-  } else if (answer.snag == Snag::disconnected) {
+  } else if (answer.snag == Snag::disconnected || has_hung_up) {
     if (call != nullptr) trace_.records.pop_back();
     end(Ending::passed);
   } else if (answer.snag == Snag::not_sent) {

@@ -17,6 +17,16 @@ struct Login {
   Signal ended;
 };
 
+// A 404 from `cleanup` may mean that an event removed the entity, or that the URL is wrong. An entity that
+// was made and sent no event tells which.
+struct Cleanups {
+  enum class Control { not_begun, under_way, done };
+
+  bool has_worked = false;
+  std::uint64_t told_gone = 0;
+  Control control = Control::not_begun;
+};
+
 // What the sequences of one executor share.
 struct Surroundings {
   Surroundings(Loop& its_loop, const Config& its_config, Drivers its_drivers);
@@ -34,13 +44,13 @@ struct Surroundings {
   Pool pool;
   Renewals renewals;
   Losses losses;
+  Cleanups cleanups;
   Ledger* ledger = nullptr;
   Stop patience;  // for cleaning up, which goes on after a sequence's own stop
 
   bool model_has_skips = false;
   bool model_has_unclear = false;
   std::uint64_t lost_replies = 0;
-  std::uint64_t cleanups_told_gone = 0;
 
   // Whatever has worked once is not a mistake in the config when it fails later.
   std::vector<bool> reads_that_worked;

@@ -41,13 +41,12 @@ class LiveTeacher::Outing final : public StepSource {
   }
 
   void note(const Trace& trace) {
+    steps_noted_ = trace.records.size();
     if (awaiting_read_) {
       awaiting_read_->state = teacher_.name_of(trace.last_reading);
       return report(*std::exchange(awaiting_read_, std::nullopt));
     }
-    const Response response{trace.records.back().outcome == Outcome::accepted ? Response::Kind::accepted
-                                                                              : Response::Kind::refused,
-                            teacher_.name_of(trace.last_reading), teacher_.output_of(trace.last_reading)};
+    const Response response = last_response_in(trace);
     if (config_.settle > 0s && !config_.observe.empty()) {
       awaiting_read_ = response;
     } else {
@@ -59,7 +58,7 @@ class LiveTeacher::Outing final : public StepSource {
   void conclude(const Trace& trace) {
     if (!sent_) return;
     if (trace.failure) return report({Response::Kind::failed, {}, trace.failure->actual});
-    if (trace.ending == Trace::Ending::passed) return report({Response::Kind::disconnected});
+    if (trace.ending == Trace::Ending::passed) return report_hanging_up(trace);
     if (trace.suspicion && ++teacher_.strikes_[word_hash_] >= most_strikes) {
       report({Response::Kind::failed,
               {},
@@ -70,6 +69,23 @@ class LiveTeacher::Outing final : public StepSource {
   bool was_fruitful() const { return fruitful_; }
 
  private:
+  Response last_response_in(const Trace& trace) const {
+    const bool was_accepted = trace.records.back().outcome == Outcome::accepted;
+    return {was_accepted ? Response::Kind::accepted : Response::Kind::refused,
+            teacher_.name_of(trace.last_reading), teacher_.output_of(trace.last_reading)};
+  }
+
+  // Where only the read after an input found the connection gone, it is the next input that cannot be sent.
+  void report_hanging_up(const Trace& trace) {
+    if (trace.records.size() > steps_noted_) {
+      Response response = awaiting_read_.value_or(last_response_in(trace));
+      response.state = "disconnected";
+      report(response);
+      if (!over_) sent_ = choose_();
+    }
+    if (sent_) report({Response::Kind::disconnected});
+  }
+
   void report(const Response& response) {
     teacher_.strikes_.erase(word_hash_);
     fruitful_ = true;
@@ -83,6 +99,7 @@ class LiveTeacher::Outing final : public StepSource {
   std::optional<InputId> sent_;
   std::optional<Response> awaiting_read_;
   std::uint64_t word_hash_ = 0;
+  std::size_t steps_noted_ = 0;
   bool over_ = false;
   bool fruitful_ = false;
 };

@@ -58,8 +58,11 @@ class Shrinker {
     }
     if (tally.failures == 1) tally = {0, tally.runs - 1};  // it never came back
     const Trial& best = gate_.best();
-    co_return Shrunk{best.steps,        best.signature, tally.failures,   tally.runs,
-                     !gate_.is_spent(), cause(),        leaves_original()};
+    co_return Shrunk{
+        best.steps,        best.signature,
+        tally.failures,    tally.runs,
+        !gate_.is_spent(), cause(),
+        leaves_original(), std::ranges::count(gate_.trials(), Trial::Result::passed, &Trial::result) > 0};
   }
 
  private:

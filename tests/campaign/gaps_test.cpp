@@ -65,12 +65,34 @@ TEST_CASE("a cleanup that never finds anything is said to, and stops a long run"
   Stage stage(order_model, "rate: 1000\n");
   stage.front = [](const Visit& visit) { return answer_if(visit.method == "DELETE", {404}); };
   SECTION("short") {
-    CHECK_THAT(notes_of(stage.run({.duration = 2s})), Catch::Contains("'cleanup' has never been accepted"));
+    CHECK_THAT(notes_of(stage.run({.most_requests = 300})), Catch::Contains("'cleanup' has never been accepted"));
   }
   SECTION("long") {
     CHECK_THAT(stage.run({.duration = 1h}).trouble, Catch::Contains("'cleanup' has never been accepted"));
-    CHECK(stage.things.size() < 1200);
+    CHECK(stage.things.size() < 200);
   }
+}
+
+TEST_CASE("a cleanup that finds nothing is right where the events have removed each entity") {
+  Stage stage("{states: {new: {cancel: cancelled}, cancelled: {}}}", "rate: 1000\n");
+  stage.front = [&](const Visit& visit) {
+    return answer_if(visit.method == "DELETE" && stage.things[visit.id - 1].state == "cancelled", {404});
+  };
+  const Result result = stage.run({.duration = 30s});
+  CHECK(conclusion_of(result) == Conclusion::nothing_found);
+  CHECK(result.notes.empty());
+}
+
+TEST_CASE("a quota that is waited out is no reason to fail the run") {
+  Stage stage(order_model, "rate: 200\n");
+  std::map<std::int64_t, int> used;
+  stage.front = [&](const Visit& /*visit*/) {
+    const std::string seconds_left = std::to_string(20 - stage.age() / 1s % 20);
+    return answer_if(++used[stage.age() / 20s] > 300, {429, {}, {{"Retry-After", seconds_left}}});
+  };
+  const Result result = stage.run({.duration = 79s});
+  CAPTURE(result.trouble);
+  CHECK(conclusion_of(result) == Conclusion::nothing_found);
 }
 
 }  // namespace misstep::simulation

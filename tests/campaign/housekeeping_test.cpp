@@ -61,6 +61,46 @@ read: {state: json.state}
   CHECK(taken_twice == 0);
 }
 
+TEST_CASE("a name of the pool rests after a reset that may still land") {
+  Stage stage(config_from("model: " + std::string(order_model) + R"(
+target: http://127.0.0.1:1
+timeout: 1s
+pool: ["1"]
+create: POST /things/{{pooled}}/reset
+events: {"*": "POST /things/{{pooled}}/{{event}}"}
+read: {state: json.state}
+)"));
+  stage.things.resize(1);
+  int resets = 0;
+  stage.front = [&](const Visit& visit) {
+    if (visit.event != "reset") return std::optional<Response>();
+    const bool is_late = ++resets % 4 == 0;
+    const auto reset = [&] { stage.things.front().state = "new"; };
+    if (is_late) stage.loop.set_alarm(stage.loop.now() + 28ms, reset);
+    if (!is_late) reset();
+    return answer_if(true, {is_late ? 504 : 200});
+  };
+  const Result result = stage.run({.most_requests = 1000});
+  CHECK(findings_of(result).empty());
+  CHECK(std::ranges::none_of(result.notes,
+                             [](const auto& note) { return note.find("restarted") != note.npos; }));
+}
+
+TEST_CASE("each entity's test clock is moved, wherever the request names the entity") {
+  const std::string advance =
+      GENERATE(as<std::string>(), "{send: POST /things/0/clock, headers: {X-Id: '{{id}}'}}",
+               "[POST /things/0/first, {send: POST /things/0/clock, headers: {X-Id: '{{id}}'}}]");
+  Stage stage("{entities: 2, states: {new: {pay: paid}, paid: {after 1h: new}}}",
+              "clock: {advance: " + advance + "}\n");
+  Sentences moved;
+  stage.front = [&](const Visit& visit) {
+    if (visit.event == "clock") moved.push_back(header_of(visit, "X-Id"));
+    return answer_if(visit.id == 0 && !visit.event.empty(), {});
+  };
+  stage.play("[{wait: 1m}]");
+  CHECK(moved == Sentences{"1", "2"});
+}
+
 TEST_CASE("an interrupt that is under way as the requests run out is still judged") {
   Stage stage;
   stage.network.most_delay = 1us;

@@ -68,7 +68,7 @@ class Executor {
   const Link& link() const;
   const Secrets& secrets() const;
   std::uint64_t lost_replies() const;
-  // How often `cleanup` was told that nothing is there; 0 once it has been accepted.
+  // How often `cleanup` was told that nothing is there; 0 unless it was even told that of a fresh entity.
   std::uint64_t cleanups_in_vain() const;
   // Those that have lacked a value to send, each with the first reason.
   const std::map<EventId, std::string>& unsendable_events() const;

@@ -43,6 +43,7 @@ struct Shrunk {
   std::optional<Cause> cause;
   // The steps fail in another cell than the original did, and each cell may have a mistake of its own.
   bool leaves_original = false;
+  bool has_seen_a_pass = false;  // of any candidate
 };
 
 // Looks for the shortest sequence that shows the same fault as `original`, and measures how often it does.
