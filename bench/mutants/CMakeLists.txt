@@ -1,4 +1,4 @@
-add_library(mutants STATIC tables.cpp tuning_faults.cpp mistakes.cpp held_out_faults.cpp hunt.cpp)
+add_library(mutants STATIC tables.cpp tuning_faults.cpp mistakes.cpp held_out_faults.cpp narrow_faults.cpp hunt.cpp)
 target_include_directories(mutants PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(mutants PUBLIC misstep_campaign spdlog::spdlog)
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* usage = R"(usage:
   mutants_bench tuning|held-out FIRST_SEED SEEDS   requests to find and to report, by kind of fault and shape of table
+  mutants_bench narrow FIRST_SEED SEEDS            the same for the held-out kinds that are wrong in one cell only
   mutants_bench survey FIRST_SEED SEEDS            requests to find, with far less noise, for the tuning kinds
   mutants_bench survey-8 FIRST_SEED SEEDS          the same with 8 jobs
   mutants_bench KIND SHAPE SEED                    every sequence sent to one mutant of a tuning kind
@@ -142,6 +143,8 @@ bool run(const std::string& what, const std::string& first, std::uint64_t second
   const std::vector<FaultKindMaker> kinds = what == "held-out" ? held_out_kinds() : tuning_kinds();
   if (what == "tuning" || what == "held-out") {
     measure(kinds, std::stoull(first), second);
+  } else if (what == "narrow") {
+    measure(narrow_kinds(), std::stoull(first), second);
   } else if (what == "survey" || what == "survey-8") {
     survey(std::stoull(first), second, what == "survey" ? 1 : 8);
   } else {

@@ -57,9 +57,10 @@ struct FaultKindMaker {
 };
 
 const std::vector<std::string>& shapes();
-// The search and the shrinker are fitted to the first, and must never be to the second.
+// The search and the shrinker are fitted to the first, and must never be to the others.
 std::vector<FaultKindMaker> tuning_kinds();
 std::vector<FaultKindMaker> held_out_kinds();
+std::vector<FaultKindMaker> narrow_kinds();  // each is wrong in one cell only
 StateTable make_table(const std::string& shape, Random& random);
 
 // The length of the shortest sequence that shows the fault, or shows it in one cell; 0 where none does.

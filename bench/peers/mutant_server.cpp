@@ -24,9 +24,11 @@ namespace {
 namespace http = boost::beast::http;
 using boost::asio::ip::tcp;
 
+constexpr std::uint64_t first_narrow_seed = 40'001;
+
 // Seeds in a row go through every pair of a kind and a shape, and hide the state in a quarter of the pairs.
 Mutant mutant_of(std::uint64_t seed) {
-  const std::vector<FaultKindMaker> kinds = held_out_kinds();
+  const std::vector<FaultKindMaker> kinds = seed < first_narrow_seed ? held_out_kinds() : narrow_kinds();
   const std::size_t shape = seed % shapes().size();
   const std::size_t kind = seed / shapes().size() % kinds.size();
   return make_mutant(shapes()[shape], kinds[kind], (shape + kind) % 4 == 0, seed);

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from tools import HERE, PEERS, Target, Toolbox, finding_length
 
-MUTANT_SEEDS = range(30001, 30085)
+MUTANT_SEEDS = {"broad": range(30001, 30085), "narrow": range(40001, 40073)}
 TOOL_SEEDS = range(1, 6)
 CUT_OFF = 50_000
 KEPT = HERE / "peers.tsv"
@@ -72,8 +72,8 @@ def serving(toolbox: Toolbox, seed: int) -> Iterator[Served | None]:
                               Target(told["port"], told["next"], told["model"], told["state"] == "shown"))
 
 
-def mutants(toolbox: Toolbox) -> Iterator[Mutant]:
-    for seed in MUTANT_SEEDS:
+def mutants(toolbox: Toolbox, set_name: str) -> Iterator[Mutant]:
+    for seed in MUTANT_SEEDS[set_name]:
         with serving(toolbox, seed) as served:
             if served:
                 yield served.mutant
@@ -134,16 +134,16 @@ def measure(toolbox: Toolbox, mutant: Mutant, tool: str) -> Result:
     return result
 
 
-def measure_peers(toolbox: Toolbox) -> dict[Mutant, list[Result]]:
+def measure_peers(toolbox: Toolbox, set_name: str) -> dict[Mutant, list[Result]]:
     """Runs each peer where peers.tsv has no row for it. Hypothesis takes most of the time, so it goes last."""
     kept = kept_results()
-    every_mutant = list(mutants(toolbox))
+    every_mutant = list(mutants(toolbox, set_name))
     for peer in sorted(PEERS, key=lambda name: name.startswith("hypothesis")):
         for mutant in every_mutant:
             if (mutant, peer) not in kept:
                 kept[mutant, peer] = measure(toolbox, mutant, peer)
                 keep(kept[mutant, peer])
-    print(f"{KEPT.name} is complete: {len(every_mutant)} mutants, {len(PEERS)} peers", file=sys.stderr)
+    print(f"{KEPT.name} is complete: {len(every_mutant)} {set_name} mutants, {len(PEERS)} peers", file=sys.stderr)
     return {mutant: [kept[mutant, peer] for peer in PEERS] for mutant in every_mutant}
 
 
@@ -200,10 +200,24 @@ def print_losses(outcomes: list[Outcome]) -> None:
                                           for result in (outcome.ours, outcome.best_peer)))
 
 
-def compare(toolbox: Toolbox) -> None:
-    """Runs misstep afresh, after any peers that peers.tsv lacks."""
-    outcomes = [Outcome(mutant, measure(toolbox, mutant, "misstep"), theirs)
-                for mutant, theirs in measure_peers(toolbox).items()]
-    print_tools(outcomes)
-    print_groups(outcomes)
-    print_losses(outcomes)
+def print_overall(outcomes: list[Outcome], sets: list[str]) -> None:
+    ratio = geometric_mean(outcome.ratio for outcome in outcomes)
+    shortest = sum(outcome.ours.lengths.count(outcome.mutant.shortest) for outcome in outcomes)
+    runs = sum(len(outcome.ours.runs) for outcome in outcomes)
+    print(f"Over {len(outcomes)} {' and '.join(sets)} mutants: best peer / misstep {ratio:.2f}, "
+          f"shortest in {share(shortest, runs)} of misstep's runs")
+
+
+def compare(toolbox: Toolbox, sets: list[str]) -> None:
+    """Runs misstep afresh on each set, after any peers that peers.tsv lacks."""
+    together: list[Outcome] = []
+    for name in sets:
+        outcomes = [Outcome(mutant, measure(toolbox, mutant, "misstep"), theirs)
+                    for mutant, theirs in measure_peers(toolbox, name).items()]
+        print(f"The {name} set\n")
+        print_tools(outcomes)
+        print_groups(outcomes)
+        print_losses(outcomes)
+        print()
+        together += outcomes
+    print_overall(together, sets)
