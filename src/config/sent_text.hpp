@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <variant>
 
@@ -11,7 +12,7 @@ namespace misstep {
 // One template of a request, seen as a single text, in which a stretch can give way to a placeholder.
 class SentText {
  public:
-  enum class Syntax { plain, url, json };
+  enum class Syntax { plain, line, url, json };  // a line takes no value with a line break
 
   SentText(Template& text, Syntax syntax);
   explicit SentText(JsonTemplate& json);
@@ -19,17 +20,22 @@ class SentText {
   // As it was at first. Each placeholder is one byte.
   const std::string& text() const { return text_; }
   std::vector<Expression> placeholders_in(std::size_t begin, std::size_t end) const;
-  // What a stretch without placeholders stands for.
-  std::string value_of(std::size_t begin, std::size_t end) const;
+  // What a stretch stands for, where its placeholders give `constants`.
+  std::string value_of(std::size_t begin, std::size_t end, std::span<const std::string> constants = {}) const;
+  // Whether a placeholder for what the stretch stands for would send the very same bytes.
+  bool can_give_way(std::size_t begin, std::size_t end, const std::string& value) const;
   bool is_json_number(std::size_t place) const { return syntax_ == Syntax::json && !is_in_string(place); }
 
-  // The stretch is literal, or is one placeholder. Later stretches must be replaced first.
+  // Later stretches must be replaced first.
   void replace(std::size_t begin, std::size_t end, const Expression& placeholder);
 
  private:
   template <typename Part>
   void flatten(const std::vector<Part>& parts);
   bool is_in_string(std::size_t place) const;
+  std::string decoded(std::size_t begin, std::size_t end) const;
+  std::string encoded(const std::string& value) const;
+  std::vector<std::pair<std::size_t, std::size_t>> literals_in(std::size_t begin, std::size_t end) const;
 
   std::variant<Template*, JsonTemplate*> source_;
   Syntax syntax_;

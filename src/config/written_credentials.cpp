@@ -35,7 +35,9 @@ bool serves_to_sign_in(std::string_view name, std::string_view value) {
   return letters == "secretid" ||
          (!is_too_common_to_mask(value) && !letters.starts_with("idempotency") &&
           (std::ranges::any_of(std::array{"key", "code", "pass", "pin", "signature", "assertion"}, ends_in) ||
-           (looks_issued(value) && !is_descriptive(name))));
+           (!is_descriptive(name) &&
+            (looks_issued(value) ||
+             mentions_any(name, {"passw", "passphrase", "secret", "token", "apikey", "credential"})))));
 }
 
 // A password alone, or the answer to a challenge in base64.
@@ -74,7 +76,7 @@ class CredentialMover {
         const YamlNode* shared = shared_header(name, value);
         role_ = shared != nullptr ? Role::setup : std::max(role, Role::setup);
         location_ = shared != nullptr ? shared->location : spec.location;
-        gather_named(name, value);
+        gather_named(name, value, SentText::Syntax::line);
       }
     }
   }
@@ -106,18 +108,18 @@ class CredentialMover {
   }
 
   void add(SentText& text, Field field, bool labelled = true) {
-    Written written{&text, std::move(field), role_, location_, labelled};
-    const auto& [name, secrecy, begin, end] = written.field;
-    written.placeholders = text.placeholders_in(begin, end);
-    if (written.placeholders.empty()) {
-      written.value = text.value_of(begin, end);
-    } else if (end == begin + 1) {
-      written.value = reading_.constant_text(written.placeholders.front());
+    std::vector<Expression> placeholders = text.placeholders_in(field.begin, field.end);
+    std::vector<std::string> constants;
+    for (const Expression& placeholder : placeholders) {
+      if (auto constant = reading_.constant_text(placeholder)) constants.push_back(std::move(*constant));
     }
-    if (secrecy == Secrecy::none && signs_in(role_) && written.value &&
-        serves_to_sign_in(name, *written.value))
-      written.field.secrecy = Secrecy::token;
-    if (secrecy != Secrecy::none && end > begin) written_.push_back(std::move(written));
+    std::optional<std::string> value;
+    if (constants.size() == placeholders.size()) value = text.value_of(field.begin, field.end, constants);
+    if (field.secrecy == Secrecy::none && signs_in(role_) && value && serves_to_sign_in(field.name, *value))
+      field.secrecy = Secrecy::token;
+    if (field.secrecy == Secrecy::none || field.end == field.begin) return;
+    written_.push_back(
+        {&text, std::move(field), role_, location_, labelled, std::move(value), std::move(placeholders)});
   }
 
   template <typename... Source>
@@ -128,13 +130,13 @@ class CredentialMover {
     return text;
   }
 
-  void gather_named(const std::string& name, Template& value, bool labelled = true) {
-    SentText& text = gather_fields(value, SentText::Syntax::plain);
+  void gather_named(const std::string& name, Template& value, SentText::Syntax syntax, bool labelled = true) {
+    SentText& text = gather_fields(value, syntax);
     add(text, {name, secrecy_of(config_, name), 0, text.text().size()}, labelled);
   }
 
-  void gather_lines(Template& lines) {
-    SentText& text = gather_fields(lines, SentText::Syntax::plain);
+  void gather_lines(Template& lines, SentText::Syntax syntax) {
+    SentText& text = gather_fields(lines, syntax);
     const bool is_http = config_.endpoint.is_http();
     for (Field& field : is_http ? std::vector<Field>() : sign_in_operands(text.text())) {
       // An event's "AUTH 1000" may well be about a payment.
@@ -155,17 +157,19 @@ class CredentialMover {
     if (config_.endpoint.is_http()) {
       gather_fields(spec.send, SentText::Syntax::url);
     } else {
-      gather_lines(spec.send);
+      gather_lines(spec.send,
+                   config_.endpoint.is_socket() ? SentText::Syntax::line : SentText::Syntax::plain);
     }
-    if (spec.body) gather_lines(*spec.body);
+    if (spec.body) gather_lines(*spec.body, SentText::Syntax::plain);
     if (spec.json) gather_fields(*spec.json);
     if (spec.form) {
-      for (auto& [name, value] : *spec.form) gather_named(name, value);
+      for (auto& [name, value] : *spec.form) gather_named(name, value, SentText::Syntax::plain);
     }
     std::string_view before;
     for (Template& word : spec.command) {
       const bool follows_a_flag = before.starts_with("--") && before.find('=') == std::string_view::npos;
-      gather_named(std::string(follows_a_flag && !word.text.starts_with('-') ? before : ""), word, false);
+      gather_named(std::string(follows_a_flag && !word.text.starts_with('-') ? before : ""), word,
+                   SentText::Syntax::plain, false);
       before = word.text;
     }
   }
@@ -225,7 +229,15 @@ class CredentialMover {
     // One credential has one variable, under however many names it is sent.
     const std::string& name = variables_.emplace(*written.value, written.field.name).first->second;
     reading_.hide(name, *written.value, written.location, !in_place);
-    hidden_.emplace(written.text, &written);
+    if (written.text->can_give_way(written.field.begin, written.field.end, *written.value)) {
+      hidden_.emplace(written.text, &written);
+    } else {
+      reading_.diagnostics.warning(
+          written.location,
+          "scripts will hold the value of '" + written.field.name +
+              "', since a variable would not send it as it is written",
+          "take it from {{env.NAME}}, or in a URL percent-encode all but letters, digits and -._~");
+    }
   }
 
   struct Replacement {
@@ -240,7 +252,7 @@ class CredentialMover {
     const auto add = [&](std::size_t begin, const std::string& value) {
       const std::size_t end = begin + value.size();
       if (!text.is_json_number(begin) && text.placeholders_in(begin, end).empty() &&
-          text.value_of(begin, end) == value) {
+          text.value_of(begin, end) == value && text.can_give_way(begin, end, value)) {
         replacements.emplace(begin, Replacement{end, value});
       }
     };
@@ -260,9 +272,9 @@ class CredentialMover {
     Replacements replacements;
     for (auto [each, last] = hidden_.equal_range(&text); each != last; ++each) {
       const Written& written = *each->second;
-      const bool is_number = written.placeholders.empty()
-                                 ? text.is_json_number(written.field.begin)
-                                 : written.placeholders.front().root().type == Type::integer;
+      const bool is_number =
+          text.is_json_number(written.field.begin) &&
+          (written.placeholders.empty() || written.placeholders.front().root().type == Type::integer);
       replacements[written.field.begin] = {written.field.end, *written.value, is_number};
     }
     add_repeats(text, replacements);
