@@ -49,7 +49,7 @@ http() {
   seconds $((timeout + delay))
   local size half headers whole=(--data-binary @"$call/request")
   local options=(--silent --globoff --path-as-is "${connection[@]}" --url "$2" --request "$1" --max-time "$seconds"
-    --header @"$call/headers" --header Expect: --compressed --header Accept-Encoding:
+    --header @"$call/headers" --header Expect:
     --output "$call/reply" --dump-header "$call/reply-headers"
     --cookie "$work/shared-cookies" --cookie "$work/cookies.$via" --cookie-jar "$work/cookies.$via"
     --write-out '%{urlnum} %{exitcode} %{http_code}\n')
@@ -57,6 +57,7 @@ http() {
   [[ -s $call/request || $1 == @(POST|PUT|PATCH) ]] || whole=()
   read -r -d '' headers <"$call/headers"
   [[ ${headers,,} == *content-type:* ]] || options+=(--header Content-Type:)
+  [[ ${headers,,} != *accept-encoding:* ]] || options+=(--compressed)
   if [[ $'\n'$headers =~ $'\n'[Cc]ookie:\ ([^$'\n']*=[^$'\n']*) ]]; then # on one line with the jar's
     options+=(--cookie "${BASH_REMATCH[1]}")
     sed -i '/^[Cc]ookie: /d' "$call/headers"
@@ -86,6 +87,14 @@ send() {
   curl --disable "$@" >"$call/outcome"
   fate_of $?
   read -r _ _ status <"$call/outcome"
+  unpack
+}
+# With --compressed, curl gives up on a slip such as "Content-Encoding: UTF-8". So gzip that nobody asked for is left to this.
+unpack() {
+  local headers
+  read -r -d '' headers <"$call/reply-headers"
+  [[ ${headers,,} =~ $'\n'content-encoding:\ *(x-)?gzip ]] || return 0
+  gzip -dc <"$call/reply" >"$call/unpacked" 2>/dev/null && mv "$call/unpacked" "$call/reply"
 }
 
 # Two programs cannot send as close together as one.
@@ -98,6 +107,7 @@ race_at_once() {
   curl --disable --parallel --parallel-immediate --no-progress-meter "${together[@]:1}" >"$work/outcomes"
   while read -r runner code status; do
     fate_of "$code"
+    call=$work/race$runner unpack
     call=$work/race$runner read_reply "${requests[runner]}"
     [[ $told != @(busy|expired) ]] || call=$work/race$runner ask "${requests[runner]}" </dev/null
   done <"$work/outcomes"
