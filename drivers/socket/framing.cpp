@@ -119,14 +119,14 @@ void FrameScanner::scan_resp(std::string_view bytes) {
   for (; values_left_ > 0; --values_left_) {
     const auto line = next_line(bytes);
     if (!line) return;
-    const auto is_one_of = [&](std::string_view types) { return line->find_first_of(types) == 0; };
-    if (is_one_of("+-:_,#(") || *line == "$-1" || *line == "*-1") continue;
-    if (!is_one_of("$!=*~>%|")) throw unexpected("a RESP value", *line);
+    const auto opens_with_any = [&](std::string_view types) { return line->find_first_of(types) == 0; };
+    if (opens_with_any("+-:_,#(") || *line == "$-1" || *line == "*-1") continue;
+    if (!opens_with_any("$!=*~>%|")) throw unexpected("a RESP value", *line);
     const std::uint64_t count = length_in(line->substr(1), *line);
-    if (is_one_of("$!=")) line_start_ += count + std::string_view("\r\n").size();
-    if (is_one_of("*~>")) values_left_ += count;
-    if (is_one_of("%|")) values_left_ += 2 * count;
-    if (is_one_of("|")) ++values_left_;  // attributes come before the value that they describe
+    if (opens_with_any("$!=")) line_start_ += count + std::string_view("\r\n").size();
+    if (opens_with_any("*~>")) values_left_ += count;
+    if (opens_with_any("%|")) values_left_ += 2 * count;
+    if (opens_with_any("|")) ++values_left_;  // attributes come before the value that they describe
   }
   size_ = line_start_;
 }

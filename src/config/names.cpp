@@ -1,5 +1,7 @@
 #include "names.hpp"
 
+#include <unordered_map>
+
 #include <fmt/core.h>
 
 #include "misstep/core/text.hpp"
@@ -102,10 +104,12 @@ Value header_value(const Headers& headers, std::string_view wanted) {
 }
 
 Value all_headers(const Reply& reply) {
+  std::unordered_map<std::string, Headers> lines_by_name;
+  for (const auto& line : reply.headers) lines_by_name[lowered(line.first)].push_back(line);
   Value::Object members;
   for (const auto& [name, value] : reply.headers) {
-    const bool is_first = find_header(reply.headers, name) == &value;
-    if (is_first) members.emplace_back(lowered(name), header_value(reply.headers, name));
+    if (const auto lines = lines_by_name.extract(lowered(name)))
+      members.emplace_back(lines.key(), header_value(lines.mapped(), name));
   }
   return members;
 }
