@@ -31,21 +31,6 @@ bool Address::move_to(const std::string& url) {
   return true;
 }
 
-std::string Address::resolved(const std::string& reference) const {
-  const std::size_t mark = reference.find_first_of(":/?#");
-  const bool has_scheme = mark != std::string::npos && reference[mark] == ':';
-  if (reference.empty() || reference.starts_with('/') || has_scheme) return reference;
-  const decltype(parsed_) copy(curl_url_dup(get()), curl_url_cleanup);
-  char* part = nullptr;
-  if (curl_url_set(copy.get(), CURLUPART_URL, reference.c_str(), 0) != CURLUE_OK ||
-      curl_url_get(copy.get(), CURLUPART_URL, &part, 0) != CURLUE_OK) {
-    return reference;
-  }
-  const std::string url = part;
-  curl_free(part);
-  return url.substr(url.find('/', std::string_view("https://").size()));
-}
-
 bool Address::is_this_machine() const {
   char* part = nullptr;
   if (curl_url_get(get(), CURLUPART_HOST, &part, 0) != CURLUE_OK) return false;

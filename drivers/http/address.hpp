@@ -16,9 +16,6 @@ class Address {
   // False where `url` needs an address of its own.
   bool move_to(const std::string& url);
 
-  // A reference like "7" or "../7" as a path from the root, and any other as it is.
-  std::string resolved(const std::string& reference) const;
-
   CURLU* get() const { return parsed_.get(); }
   bool is_this_machine() const;
 

@@ -1,5 +1,6 @@
 #include "handle.hpp"
 
+#include <cstdlib>
 #include <utility>
 
 #include "../common/system.hpp"
@@ -68,6 +69,15 @@ void Handle::set_url(const std::string& url) {
   set(CURLOPT_CURLU, address_.emplace(url).get());
   // "" is no proxy, and null is the one that the environment names.
   if (!proxy_is_given_) set(CURLOPT_PROXY, address_->is_this_machine() ? "" : nullptr);
+}
+
+bool Handle::may_use_proxy() const {
+  const auto is_set = [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  };
+  return proxy_is_given_ || (!address_->is_this_machine() &&
+                             (is_set("http_proxy") || is_set("all_proxy") || is_set("ALL_PROXY")));
 }
 
 void Handle::set_method(const std::string& method, Content content) {

@@ -33,8 +33,7 @@ class Handle {
   const CookieLines& loaded_cookies() const { return loaded_cookies_; }
   const CookieLines& reread_cookies();
 
-  const Address& address() const { return *address_; }
-  bool may_use_proxy() const { return proxy_is_given_ || !address_->is_this_machine(); }
+  bool may_use_proxy() const;
 
   int status() const;
   bool uses_http2() const;

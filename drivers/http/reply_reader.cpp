@@ -40,7 +40,6 @@ bool ReplyReader::add_header_line(std::string_view line) {
     const std::string_view name = line.substr(0, colon);
     const std::string_view value = trimmed(line.substr(colon + 1));
     if (is_named(name, "Set-Cookie")) sets_cookies_ = true;
-    if (is_named(name, "Location")) has_location_ = true;
     if (is_named(name, "Content-Encoding") && !names_a_compression(value)) has_unknown_coding_ = true;
     reply_.headers.emplace_back(name, value);
   } else if (trimmed(line).empty()) {

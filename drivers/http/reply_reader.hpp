@@ -15,7 +15,6 @@ class ReplyReader {
 
   bool has_head() const { return has_head_; }  // all the headers of a final reply
   bool sets_cookies() const { return sets_cookies_; }
-  bool has_location() const { return has_location_; }
   bool has_unknown_coding() const { return has_unknown_coding_; }
   bool is_too_large() const { return bytes_ > most_reply_bytes; }
 
@@ -29,7 +28,6 @@ class ReplyReader {
   bool is_interim_ = false;
   bool has_head_ = false;
   bool sets_cookies_ = false;
-  bool has_location_ = false;
   bool has_unknown_coding_ = false;
 };
 

@@ -262,10 +262,11 @@ void Transfer::finish() {
   alarm_.clear();
   ++finished_count_;
   if (reader_.sets_cookies()) keep_cookies();
-  if (reader_.has_location()) resolve_location();
   Reply reply = std::move(std::exchange(reader_, {}).reply());
   if (reply.fate == Fate::answered) reply.status = handle_->status();
-  if (reply.status == proxy_wants_credentials && handle_->may_use_proxy()) {
+  // Over https, a proxy's 407 fails the tunnel, and so never comes as a reply.
+  if (reply.status == proxy_wants_credentials && request_->url.starts_with("http:") &&
+      handle_->may_use_proxy()) {
     reply = {.fate = Fate::unusable, .problem = std::string(proxy_problem), .sent = reply.sent};
   }
   shared_.multi.remove(handle_->get());
@@ -274,13 +275,6 @@ void Transfer::finish() {
   reply.received = steady_now();
   shared_.idle.push_back(this);
   std::exchange(done_, {})(std::move(reply));
-}
-
-// It is meant from this request (RFC 9110, 10.2.2), which the one that follows it no longer knows.
-void Transfer::resolve_location() {
-  for (auto& [name, value] : reader_.reply().headers) {
-    if (equal_ignoring_case(name, "Location")) value = handle_->address().resolved(value);
-  }
 }
 
 void Transfer::keep_cookies() {

@@ -71,7 +71,6 @@ class Transfer final : public Multi::Client, public std::enable_shared_from_this
   void abandon();
   void fail(Failure failure);
   void finish();
-  void resolve_location();
   void keep_cookies();
 
   Shared& shared_;

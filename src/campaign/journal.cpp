@@ -17,6 +17,9 @@ Journal::Journal(const Executor& executor, std::filesystem::path path)
         std::ranges::any_of(config.connect, needs_it)) {
       needed_.push_back(id);
     }
+    const auto names_by_it = [&](const RequestSpec& spec) { return spec.send.uses(config.kept_names[id]); };
+    if (std::ranges::any_of(config.cleanup, names_by_it) || std::ranges::any_of(config.teardown, names_by_it))
+      ids_.push_back(id);
   }
   if (path_.empty()) return;
   read();
@@ -28,12 +31,22 @@ Journal::~Journal() {
   if (entries_.empty()) std::filesystem::remove(path_, ignored);
 }
 
-Value Journal::value_of(const Identity& identity) const {
+bool Journal::must_withhold(KeptId name, const Value& value) const {
+  const Secrets& secrets = executor_.secrets();
+  const std::string text = to_text(value);
+  return std::ranges::count(ids_, name) > 0 ? secrets.is_secret_even_as_an_id(text)
+                                            : secrets.mask_known(text) != text;
+}
+
+Value Journal::value_of(const Identity& identity, bool& withheld) const {
   Value::Object kept;
   for (const KeptId id : needed_) {
-    const std::string text = to_text(identity.kept[id]);
-    if (!identity.kept[id].is_null() && executor_.secrets().mask(text) == text)
+    if (identity.kept[id].is_null()) continue;
+    if (must_withhold(id, identity.kept[id])) {
+      withheld = true;
+    } else {
       kept.emplace_back(executor_.config().kept_names[id], identity.kept[id]);
+    }
   }
   return Value::Object{{"unique", identity.unique},
                        {"serial", identity.serial},
@@ -50,12 +63,14 @@ Identity Journal::identity_of(const Value& value) const {
   return identity;
 }
 
-std::string Journal::line_of(const Belongings& belongings) const {
+std::string Journal::line_of(const Entry& entry) const {
+  bool withheld = entry.lacks_a_secret;
   Value::List entities;
-  for (const Identity& entity : belongings.entities) entities.push_back(value_of(entity));
-  return to_json(
-             Value::Object{{"sequence", value_of(belongings.sequence)}, {"entities", std::move(entities)}}) +
-         "\n";
+  for (const Identity& entity : entry.belongings.entities) entities.push_back(value_of(entity, withheld));
+  Value::Object line{{"sequence", value_of(entry.belongings.sequence, withheld)},
+                     {"entities", std::move(entities)}};
+  if (withheld) line.emplace_back("withheld", true);
+  return to_json(std::move(line)) + "\n";
 }
 
 // A line that a crash or a full disk cut short is no JSON, and is passed over.
@@ -65,7 +80,7 @@ void Journal::read() {
     const Value line = parse_json(text).value_or(Value());
     if (const std::string* gone = line["gone"].if_text()) entries_.erase(*gone);
     if (line["entities"].if_list() == nullptr) continue;
-    Entry entry{{identity_of(line["sequence"]), {}}, 1};
+    Entry entry{{identity_of(line["sequence"]), {}}, 1, line["withheld"] == Value(true)};
     for (const Value& entity : *line["entities"].if_list())
       entry.belongings.entities.push_back(identity_of(entity));
     entries_[entry.belongings.sequence.unique] = entry;
@@ -75,7 +90,7 @@ void Journal::read() {
 
 void Journal::rewrite() try {
   std::string text;
-  for (const auto& [word, entry] : entries_) text += line_of(entry.belongings);
+  for (const auto& [word, entry] : entries_) text += line_of(entry);
   bytes_appended_ = 0;
   file_.close();
   replace_file(path_, text);
@@ -95,14 +110,17 @@ void Journal::append(const std::string& line, bool at_once) {
 }
 
 void Journal::record(const Belongings& belongings) {
-  entries_[belongings.sequence.unique].belongings = belongings;
-  if (!path_.empty()) append(line_of(belongings), true);
+  Entry& entry = entries_[belongings.sequence.unique];
+  entry.belongings = belongings;
+  if (!path_.empty()) append(line_of(entry), true);
 }
 
 // That something is gone can wait for the next write: cleaning it up twice does no harm.
 void Journal::release(const Belongings& belongings, bool cleaned) {
   const std::string& word = belongings.sequence.unique;
-  if (!cleaned) {
+  // Cleaning up passes over a request that lacks a value, taking it that nothing was made.
+  const auto known = entries_.find(word);
+  if (!cleaned || (known != entries_.end() && known->second.lacks_a_secret)) {
     record(belongings);
     if (entries_[word].tries++ > 0) return;
     ++leftover_count_;

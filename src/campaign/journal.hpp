@@ -28,11 +28,14 @@ class Journal final : public Ledger {
   struct Entry {
     Belongings belongings;
     int tries = 0;
+    bool lacks_a_secret =
+        false;  // it comes from a file that withheld one, so it cannot be cleaned up in full
   };
 
-  Value value_of(const Identity& identity) const;
+  bool must_withhold(KeptId name, const Value& value) const;
+  Value value_of(const Identity& identity, bool& withheld) const;
   Identity identity_of(const Value& value) const;
-  std::string line_of(const Belongings& belongings) const;
+  std::string line_of(const Entry& entry) const;
   void read();
   void append(const std::string& line, bool at_once);
   void rewrite();
@@ -40,6 +43,7 @@ class Journal final : public Ledger {
   const Executor& executor_;
   std::filesystem::path path_;
   std::vector<KeptId> needed_;
+  std::vector<KeptId> ids_;               // those that name what is removed
   std::map<std::string, Entry> entries_;  // by the sequence's unique word
   std::ofstream file_;
   std::size_t bytes_appended_ = 0;

@@ -81,22 +81,24 @@ bool Masker::was_added_lately(std::string_view secret, Source source) const {
   return sources_[static_cast<std::size_t>(source)].newer.secrets.contains(secret);
 }
 
-std::size_t Masker::length_of_secret_at(std::string_view text, std::size_t place) const {
-  std::size_t length = 0;
-  for (const auto& [newer, older] : sources_) {
-    length = std::max({length, longest_spelling_at(newer.spellings, text, place),
-                       longest_spelling_at(older.spellings, text, place)});
-  }
-  return length;
+bool Masker::holds(std::string_view text, Source source) const {
+  const Generations& generations = sources_[static_cast<std::size_t>(source)];
+  if (generations.newer.secrets.empty()) return false;
+  const std::vector<bool> secret = secret_bytes(text, {&generations, 1});
+  return std::find(secret.begin(), secret.end(), true) != secret.end();
 }
 
-std::vector<bool> Masker::secret_bytes(std::string_view text) const {
+std::vector<bool> Masker::secret_bytes(std::string_view text, std::span<const Generations> sources) {
   std::vector<bool> secret(text.size());
   for (const Unescaped& view : unescaped_views(text)) {
     const std::string level = levelled(view.text);
     std::size_t marked = 0;
     for (std::size_t place = 0; place < level.size(); ++place) {
-      const std::size_t length = length_of_secret_at(level, place);
+      std::size_t length = 0;
+      for (const auto& [newer, older] : sources) {
+        length = std::max({length, longest_spelling_at(newer.spellings, level, place),
+                           longest_spelling_at(older.spellings, level, place)});
+      }
       if (length == 0) continue;
       for (marked = std::max(marked, view.origins[place]); marked < view.origins[place + length]; ++marked) {
         secret[marked] = true;
@@ -110,7 +112,8 @@ std::string Masker::mask(std::string_view text, std::size_t most_bytes, std::spa
   constexpr std::size_t most_bytes_of_an_escaped_byte = 18;
   const std::size_t shown = std::min(text.size(), most_bytes);
   if (longest_ == 0 && also.empty()) return std::string(text.substr(0, shown));
-  std::vector<bool> secret = secret_bytes(text.substr(0, shown + longest_ * most_bytes_of_an_escaped_byte));
+  std::vector<bool> secret =
+      secret_bytes(text.substr(0, shown + longest_ * most_bytes_of_an_escaped_byte), sources_);
   for (const auto& [begin, end] : also) {
     for (std::size_t place = begin; place < std::min(end, shown); ++place) secret[place] = true;
   }

@@ -191,4 +191,23 @@ Request render(const RequestSpec& spec, const RequestContext& context) {
   return request;
 }
 
+std::string resolved_location(std::string_view url, const std::string& location) {
+  const std::size_t mark = location.find_first_of(":/?#");
+  const bool has_scheme = mark != std::string::npos && location[mark] == ':';
+  const std::optional<Url> request = parse_url(url);
+  if (!request || location.empty() || location.starts_with('/') || has_scheme) return location;
+  std::string base = request->path.substr(0, request->path.find_first_of("?#"));
+  if (base.empty()) base = "/";
+  const std::size_t path_end = std::min(location.find_first_of("?#"), location.size());
+  if (path_end == 0) return base + location;
+  std::string path = base.substr(1, base.rfind('/')) + location.substr(0, path_end);
+  if (is_one_of(path.substr(path.rfind('/') + 1), {".", ".."})) path += '/';
+  std::vector<std::string> segments;
+  for (const std::string_view segment : split(path, '/')) {
+    if (segment == ".." && !segments.empty()) segments.pop_back();
+    if (segment != "." && segment != "..") segments.emplace_back(segment);
+  }
+  return '/' + joined(segments, "/") + location.substr(path_end);
+}
+
 }  // namespace misstep

@@ -34,12 +34,13 @@ std::optional<Read> subject_of(ConfigReading& reading, const YamlEntry& entry, R
 }
 
 // By its own name, or by that of the field that it comes from, unless the config calls it an id.
-bool keeps_a_secret(const Config& config, std::string_view name, const Expression& value) {
+Keep::Sort sort_of_keep(const Config& config, std::string_view name, const Expression& value) {
   const Term& root = value.root();
   const std::string* field = root.kind == Term::Kind::index ? root.operands[1].literal.if_text() : nullptr;
   const Secrecy source = field != nullptr ? secrecy_of(config, *field) : Secrecy::none;
-  return secrecy_of(config, name) != Secrecy::none || source == Secrecy::declared ||
-         (source != Secrecy::none && !is_descriptive(name));
+  if (secrecy_of(config, name) != Secrecy::none || source == Secrecy::declared) return Keep::Sort::secret;
+  if (source == Secrecy::none) return Keep::Sort::plain;
+  return is_descriptive(name) ? Keep::Sort::id : Keep::Sort::likely_secret;
 }
 
 }  // namespace
@@ -113,7 +114,7 @@ std::vector<Keep> ReplyRules::read_keeps(const YamlNode& node) {
     if (!value) continue;
     const auto name = std::ranges::find(config.kept_names, entry.key);
     keeps.push_back({static_cast<KeptId>(name - config.kept_names.begin()), *value,
-                     keeps_a_secret(config, entry.key, *value)});
+                     sort_of_keep(config, entry.key, *value)});
   }
   return keeps;
 }

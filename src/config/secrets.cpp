@@ -4,10 +4,12 @@
 #include <array>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include "credentials.hpp"
 #include "escapes.hpp"
 #include "fields.hpp"
+#include "misstep/config/state_names.hpp"
 #include "misstep/core/text.hpp"
 #include "url.hpp"
 
@@ -49,14 +51,9 @@ Value found_by(const Expression& expression, const ReplyScope& reply) try {
   return {};  // a reply of another shape holds no such secret
 }
 
-std::vector<Field> credentials_in(const Config& config, std::string_view text) {
-  std::vector<Field> fields = fields_of(config, text);
-  std::erase_if(fields, [&](const Field& field) {
-    // The test's own values are known as they were before they were escaped.
-    const std::string value = unescaped_views(field.value_in(text)).back().text;
-    return !is_credential(config, field.secrecy, field.name, value);
-  });
-  return fields;
+bool names_a_state(const Config& config, const Value& word) {
+  return config.state_of_word.contains(folded(to_text(word))) ||
+         (config.names && !config.names->states_of(word).empty());
 }
 
 void add_cookie(Masker& masker, std::string_view pair) {
@@ -119,8 +116,29 @@ void Secrets::learn(const Request& request, const ReplyScope& reply) {
   for (const Expression& expression : config_.secret_expressions)
     add_leaves(masker_, found_by(expression, reply), Masker::Source::traffic);
   for (const Keep& keep : reply.spec().keeps) {
-    if (keep.secret) add_leaves(masker_, found_by(keep.value, reply), Masker::Source::traffic);
+    if (keep.sort == Keep::Sort::plain) continue;
+    const Value value = found_by(keep.value, reply);
+    if (keep.sort == Keep::Sort::secret) {
+      add_leaves(masker_, value, Masker::Source::traffic);
+    } else if (keep.sort == Keep::Sort::id) {
+      add_leaves(ids_, value, Masker::Source::traffic);
+    } else if (!names_a_state(config_, value)) {
+      add_leaves(masker_, value, Masker::Source::guess);
+    }
   }
+}
+
+std::vector<Masker::Stretch> Secrets::credentials_in(std::string_view text) const {
+  std::vector<Masker::Stretch> stretches;
+  for (const Field& field : fields_of(config_, text)) {
+    // The test's own values are known as they were before they were escaped.
+    const std::string value = unescaped_views(field.value_in(text)).back().text;
+    if (!is_credential(config_, field.secrecy, field.name, value)) continue;
+    if (field.secrecy == Secrecy::declared ||
+        !(names_a_state(config_, value) || ids_.mask(value) == masked_text))
+      stretches.emplace_back(field.begin, field.end);
+  }
+  return stretches;
 }
 
 void Secrets::study(const Request& request, const Reply& reply) const {
@@ -130,13 +148,13 @@ void Secrets::study(const Request& request, const Reply& reply) const {
 }
 
 void Secrets::study(std::string_view text) const {
-  for (const Field& field : credentials_in(config_, text)) {
-    const std::string written(field.value_in(text));
+  for (const auto& [begin, end] : credentials_in(text)) {
+    const std::string written(text.substr(begin, end - begin));
     const std::string value = to_text(parse_json('"' + written + '"').value_or(written));
     // Several words are more likely a complaint about the password than the password.
     if (is_ordinary(value) || std::ranges::count(value, ' ') > 1) continue;
-    add_with_parts(masker_, value, Masker::Source::traffic);
-    add_unless_common(masker_, percent_decoded(value), Masker::Source::traffic);
+    add_with_parts(masker_, value, Masker::Source::guess);
+    add_unless_common(masker_, percent_decoded(value), Masker::Source::guess);
   }
 }
 
@@ -157,10 +175,21 @@ std::string Secrets::mask(std::string_view text) const {
 
 std::string Secrets::mask(std::string_view text, std::size_t most_bytes) const {
   constexpr std::size_t bytes_to_judge_a_cut_value = 256;
-  std::vector<Masker::Stretch> named;
-  for (const Field& field : credentials_in(config_, text.substr(0, most_bytes + bytes_to_judge_a_cut_value)))
-    named.emplace_back(field.begin, field.end);
-  return masker_.mask(text, most_bytes, named);
+  return masker_.mask(text, most_bytes,
+                      credentials_in(text.substr(0, most_bytes + bytes_to_judge_a_cut_value)));
+}
+
+std::string Secrets::mask_known(std::string_view text) const {
+  return masker_.mask(text);
+}
+
+bool Secrets::is_secret_even_as_an_id(std::string_view text) const {
+  static const RE2 uuid("(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+  if (masker_.holds(text, Masker::Source::config) || masker_.holds(text, Masker::Source::traffic))
+    return true;
+  std::string rest(text);
+  RE2::GlobalReplace(&rest, uuid, " ");
+  return masker_.holds(rest, Masker::Source::login);
 }
 
 std::string Secrets::show_headers(const Headers& headers) const {
@@ -197,6 +226,10 @@ std::string Secrets::show(const Reply& reply) const {
   if (config_.endpoint.is_socket() && !of_a_command) return show_text(reply.body);
   Headers headers = reply.headers;
   std::erase_if(headers, says_nothing_of_the_reply);
+  for (auto& [name, value] : headers) {
+    // A cut could leave part of a secret that is no longer known for one, so it comes after the masking.
+    if (name == "stderr") value = ending_of(mask(value), most_shown_bytes / 2);
+  }
   const std::string head = show_text(std::to_string(reply.status) + show_headers(headers));
   return reply.body.empty() ? head : head + (headers.empty() ? " " : "\n\n") + show_text(reply.body);
 }

@@ -276,7 +276,7 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   const bool finished = !has_verdict || !spec.until || value_or_null(*spec.until, scope, true) == Value(true);
   answer.reads.clear();
   if (has_verdict && finished) {
-    if (answer.told == Told::accepted) keep_from(scope, errand, answer);
+    if (answer.told == Told::accepted) keep_from(scope, request.url, errand, answer);
     for (const Read& read : spec.reads) {
       const bool forgiven = answer.told == Told::refused || surroundings_.reads_that_worked[read.number];
       if (!answer.reads.emplace_back(value_or_null(read.value, scope, forgiven)).is_null()) {
@@ -288,15 +288,13 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
     for (std::string* body : {&request.body, &reply.body}) {
       if (body->size() > most_bytes_kept) *body = body->substr(0, most_bytes_kept);
     }
-    if (!spec.command.empty()) {
-      for (auto& [name, errors] : reply.headers) errors = end_of_errors(errors, surroundings_.secrets);
-    }
     errand.evidence->push_back({errand.role, errand.call, std::move(request), std::move(reply), answer.told});
   }
   return finished;
 }
 
-void Conversation::keep_from(const ReplyScope& scope, const Errand& errand, Answer& answer) {
+void Conversation::keep_from(const ReplyScope& scope, std::string_view url, const Errand& errand,
+                             Answer& answer) {
   Surroundings& shared = surroundings_;
   for (const Keep& keep : scope.spec().keeps) {
     const void* identity = &keep.value.root();
@@ -305,6 +303,7 @@ void Conversation::keep_from(const ReplyScope& scope, const Errand& errand, Answ
       shared.things_that_worked.insert(identity);
 
       if (errand.keeps == nullptr) continue;
+      if (keep.is_followed_location) value = resolved_location(url, to_text(value));
       Value& kept = (*errand.keeps)[keep.name];
       if (errand.role == Role::event) shared.renewals.note(keep, kept, value);
       kept = std::move(value);

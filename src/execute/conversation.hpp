@@ -75,7 +75,7 @@ class Conversation {
   bool needs_opening(const RequestSpec& spec, const Errand& errand) const;
   // Tells the reply, keeps and reads from it, and files it as evidence. Says whether `until` holds.
   bool take_reply(const Errand& errand, Request request, Reply reply, Answer& answer);
-  void keep_from(const ReplyScope& scope, const Errand& errand, Answer& answer);
+  void keep_from(const ReplyScope& scope, std::string_view url, const Errand& errand, Answer& answer);
 
   Surroundings& surroundings_;
   std::uint64_t first_session_;

@@ -116,13 +116,13 @@ std::string LiveTeacher::name_of(const Reading& reading) const {
   const std::string word = to_text(*reading.state);
   const auto named = executor_.config().state_of_word.find(folded(word));
   return named != executor_.config().state_of_word.end() ? named->second
-                                                         : printable(executor_.secrets().mask(word));
+                                                         : printable(executor_.secrets().mask_known(word));
 }
 
-// One that holds a secret is left out, since a token changes and a mask would never match.
+// One that holds a known secret is left out, since a token changes and a mask would never match.
 std::string LiveTeacher::output_of(const Reading& reading) const {
   const std::string json = reading.output && !reading.output->is_null() ? to_json(*reading.output) : "";
-  return executor_.secrets().mask(json) == json ? json : "";
+  return executor_.secrets().mask_known(json) == json ? json : "";
 }
 
 Task<> LiveTeacher::note_ending(const Trace& trace, bool fruitful) {

@@ -70,8 +70,11 @@ std::string RequestFunctions::reading_for(const RequestSpec& spec, EntityId enti
   };
   std::vector<std::string> reads, keeps;
   for (const Read& read : spec.reads) reads.push_back(member(read.name, read.value));
-  for (const Keep& keep : spec.keeps)
-    keeps.push_back(member(key_of(config_.kept_names[keep.name], entity), keep.value));
+  for (const Keep& keep : spec.keeps) {
+    const std::string key = key_of(config_.kept_names[keep.name], entity);
+    keeps.push_back(keep.is_followed_location ? to_json(key) + ": safely(followed_location)"
+                                              : member(key, keep.value));
+  }
   std::string reading = "{told: " + telling_for(spec, translation);
   if (!reads.empty()) reading += ", read: {" + joined(reads, ", ") + "}";
   if (!keeps.empty()) reading += ", keep: {" + joined(keeps, ", ") + "}";

@@ -85,5 +85,86 @@ class SecretsTest(ProductTest):
         self.assertEqual(given.returncode, 1, given.stdout + given.stderr)
 
 
+class Orders(BaseHTTPRequestHandler):
+    """Calls an order's id its token, and gives it bare as its Location too."""
+
+    def do_POST(self):
+        server, (order, _, verb) = self.server, self.path.removeprefix("/orders/").partition("/")
+        status, reply = 200, {}
+        if order == "new":
+            server.made += 1
+            order = reply[server.id_field] = f"order_{server.made:06}"
+            server.orders[order] = "denied"
+        elif order not in server.orders:
+            status = 404
+        elif verb == "grant":
+            status = 409 if server.orders[order] == "granted" and not server.is_faulty else 200
+            server.orders[order] = "granted"
+        elif verb == "look":
+            reply["auth"] = server.orders[order]
+        elif server.can_delete:
+            del server.orders[order]
+        else:
+            status = 500
+        self.wfile.write(f"HTTP/1.0 {status} -\r\nLocation: {order}\r\nContent-Encoding: UTF-8\r\n\r\n"
+                         f"{json.dumps(reply)}".encode())
+
+
+class HidingChangesNothing(ProductTest):
+    def serve(self, name, source, model="{states: {denied: {grant: granted}, granted: {}}}", more=""):
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Orders)
+        vars(self.server).update(made=0, orders={}, is_faulty=False, can_delete=True, id_field="token")
+        threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
+        self.addCleanup(self.server.server_close)
+        self.addCleanup(self.server.shutdown)
+        self.write("config.yaml", f"""\
+model: {model}
+target: http://127.0.0.1:{self.server.server_port}
+jobs: 1
+mix: {{race: 0, interrupt: 0}}
+create: {{send: POST /orders/new, keep: {{NAME: {source}}}}}
+cleanup: POST /orders/{{{{NAME}}}}/delete
+events:
+  grant: POST /orders/{{{{NAME}}}}/grant
+{more}""".replace("NAME", name))
+
+    def resume_after_failed_cleanups(self, name):
+        self.serve(name, "json.token")
+        self.server.can_delete = False
+        self.misstep("soak", "config.yaml", "--max-requests", 10, "--out", "out", exits=None)
+        left = set(self.server.orders)
+        self.assertTrue(left)
+        self.server.can_delete = True
+        self.misstep("soak", "config.yaml", "--for", "1s", "--rate", 200, "--resume", "--out", "out", exits=None)
+        return left
+
+    def test_an_id_from_a_field_named_token_is_cleaned_up_on_resuming(self):
+        self.resume_after_failed_cleanups("order")
+        self.assertEqual(self.server.orders, {})
+
+    def test_an_entity_whose_secret_the_journal_withheld_is_a_leftover(self):
+        left = self.resume_after_failed_cleanups("token")
+        self.assertEqual(self.report()["leftovers"], len(left))
+        self.assertNotIn("order_", (self.folder / "out/journal.jsonl").read_text())
+
+    def test_learning_sees_an_output_under_the_name_of_a_credential(self):
+        self.serve("id", "json.token", "{events: [grant, look]}",
+                   '  look: {send: "POST /orders/{{id}}/look", read: {output: json}}\n')
+        self.server.is_faulty = True  # so that only the output tells the states apart
+        self.assertIn("after grant:", self.misstep("learn", "config.yaml", "--effort", 0.1).stdout)
+
+    def test_a_bare_location_and_an_unknown_coding(self):
+        self.serve("id", "header.Location")
+        self.server.id_field = "id"
+        self.misstep("run", "config.yaml", "--max-requests", 50, "--out", "sound")
+        self.server.is_faulty = True
+        self.misstep("run", "config.yaml", "--max-findings", 1, "--out", "out", exits=1)
+        [script] = (self.folder / "out").rglob("*.sh")
+        self.assertIn("Location: order_", script.with_suffix(".yaml").read_text())
+        for self.server.is_faulty, exits in [(True, 1), (False, 0)]:
+            run = subprocess.run(["bash", script], capture_output=True, text=True, timeout=60)
+            self.assertEqual(run.returncode, exits, run.stdout + run.stderr)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -97,6 +97,28 @@ TEST_CASE_METHOD(ConfigFolder, "the lines of a repeated header are one list, but
   CHECK(Refund(config, "7").told({.status = 200, .headers = headers}) == Told::accepted);
 }
 
+TEST_CASE_METHOD(ConfigFolder, "an id beyond 64 bits is compared as text") {
+  const Config config = load("accepted: text(json.id) == '18446744073709551615'");
+  CHECK(Refund(config, "7").told({.status = 200, .body = R"({"id":18446744073709551615})"}) ==
+        Told::accepted);
+  CHECK(Refund(config, "7").told({.status = 200, .body = R"({"id":18446744073709551614})"}) == Told::refused);
+}
+
+TEST_CASE("a relative location is meant from the request that got it") {
+  for (const auto& [given, meant] : Headers{{"7", "/api/orders/7"},
+                                            {"./a:b/%2F?c=%2F", "/api/orders/a:b/%2F?c=%2F"},
+                                            {"../items/7", "/api/items/7"},
+                                            {"../../..", "/"},
+                                            {".", "/api/orders/"},
+                                            {"?page=2", "/api/orders/new?page=2"},
+                                            {"/x/../7", "/x/../7"},
+                                            {"//host/7", "//host/7"},
+                                            {"urn:order:7", "urn:order:7"}}) {
+    CHECK(resolved_location("http://127.0.0.1/api/orders/new?from=/a", given) == meant);
+  }
+  CHECK(resolved_location("http://127.0.0.1", "7") == "/7");
+}
+
 TEST_CASE_METHOD(ConfigFolder, "replies are told in order") {
   const auto [text, status, told] = GENERATE(table<std::string, int, Told>({
       {"", 204, Told::accepted},

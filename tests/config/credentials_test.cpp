@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <regex>
 
 #include <catch2/catch.hpp>
 #include <rapidcheck/catch.h>
@@ -106,6 +107,10 @@ TEST_CASE_METHOD(ConfigFolder,
       {"{send: POST /, form: {grant_type: password, p: 0123456789abcdef}}", "P=0123456789abcdef",
        "grant_type=password&p=0123456789abcdef"},
       {"{send: POST /, json: {password: \"{{base64('abc')}}\"}}", "PASSWORD=YWJj", R"({"password":"YWJj"})"},
+      {"{send: POST /, json: {passwort: Hunter-2x, passwordhash: Zzq-77ab, token_type: access}}",
+       "PASSWORT=Hunter-2x PASSWORDHASH=Zzq-77ab", R"({"passwort":"Hunter-2x","passwordhash":"Zzq-77ab",)"},
+      {"{send: POST /, json: {secret: \"v1:{{base64('abc')}}:{{1 + 1}}!\", n: 1}}", "SECRET=v1:YWJj:2!",
+       R"({"secret":"v1:YWJj:2!","n":1})"},
       {"{send: POST /, body: sesame}", "PASSWORD=sesame", " sesame"},
       {"{send: POST /, headers: {X-Shop-Access-Token: abcd, Idempotency-Key: abcd1}}",
        "X_SHOP_ACCESS_TOKEN=abcd", "X-Shop-Access-Token: abcd\n"},
@@ -115,6 +120,71 @@ TEST_CASE_METHOD(ConfigFolder,
   const Config config = load("login: " + login);
   CHECK(moved_out_of(config) == moved);
   CHECK_THAT(sent_by(config, config.login[0]), Catch::Contains(sent));
+}
+
+TEST_CASE_METHOD(ConfigFolder, "hiding a credential changes no byte of a request") {
+  const std::string secret =
+      GENERATE(as<std::string>(), "orgs/acme-prod-2024", "Plain-secret-1", "a+b=c:d@e,f1", "lower%2fcase-1",
+               "UPPER%2FCASE-1", "back\\\\slash-1", "two\\r\\nlines-1");
+  const auto [target, request] = GENERATE(table<std::string, std::string>({
+      {"", R"("POST /@/o?a=@&b={{unique}}@")"},
+      {"", R"("POST /?NAME=@&b={{'x/'}}@")"},
+      {"", R"({send: POST /, form: {NAME: "@", b: "x@{{unique}}"}})"},
+      {"", R"({send: POST /, json: {NAME: "@{{'\"'}}", "@": ["x@{{unique}}", 1.0]}})"},
+      {"", R"({send: POST /, body: "NAME=@&b=@"})"},
+      {"", R"({send: POST /, headers: {X-NAME: "@", X-B: "x @"}})"},
+      {"", R"({command: [run, --NAME, "@", "x@"]})"},
+      {on_a_socket + "accepted: true\nevents: {'*': \"GO\\n\"}\n", R"("SET NAME=@ @\r\n")"},
+  }));
+  if (secret.starts_with("two") &&
+      (request.starts_with("\"POST") || request.find("headers") != std::string::npos))
+    return;
+  const auto sent_under = [&, target = target, request = request](const std::string& name) {
+    const std::string login = R"(login: {command: [in, --NAME, "@"]})";
+    std::string text = target + (name == "password" ? login : "") + "\nsetup: " + request;
+    for (std::size_t place = 0; (place = text.find('@', place)) != std::string::npos; place += secret.size())
+      text.replace(place, 1, secret);
+    const Config config = load(std::regex_replace(text, std::regex("NAME"), name));
+    CHECK(config.hidden_credentials.empty() == (name != "password"));
+    return std::regex_replace(sent_by(config, config.setup[0]), std::regex(name), "NAME");
+  };
+  CAPTURE(secret, request);
+  CHECK(sent_under("password") == sent_under("colour"));
+}
+
+TEST_CASE_METHOD(ConfigFolder, "a credential that no variable could send as it is written gets a warning") {
+  CHECK_THAT(remarks("setup: POST /?api_key=ab/cd+1"),
+             Catch::Contains("scripts will hold the value of 'api_key'") && !Catch::Contains("ab/cd"));
+}
+
+TEST_CASE_METHOD(ConfigFolder, "states and ids stay readable under the name of a credential") {
+  const Config config = load("names: {Settled-1: done}\ncreate: {send: POST /, keep: {id: json.token}}");
+  const Reply reply{.body = R"({"token":"ord_12345","auth":{"phase":"NEW_ORDER","next":"SETTLED_1"}})"};
+  Secrets secrets(config);
+  secrets.learn({}, ReplyScope(config.create[0], {.config = &config}, reply));
+  secrets.study({}, reply);
+  CHECK(secrets.mask(reply.body) == reply.body);
+  CHECK(secrets.mask(R"({"token":"other_123"})") == R"({"token":"***"})");
+}
+
+TEST_CASE_METHOD(ConfigFolder, "an id is a secret only where more than its field or a login's UUID says so") {
+  const Config config = load("create: {send: POST /, keep: {id: json.a, order: json.token, jwt: json.b}}");
+  const std::string tenant = "123e4567-e89b-12d3-a456-426614174000";
+  const Reply reply{.body = R"({"token":"ord_12345","b":"named-secret-1"})"};
+  Secrets secrets(config);
+  secrets.add(Value::List{tenant, "login-token-1"});
+  secrets.learn({}, ReplyScope(config.create[0], {.config = &config}, reply));
+  CHECK_FALSE(secrets.is_secret_even_as_an_id("/" + tenant + "/ord_12345"));
+  CHECK(secrets.is_secret_even_as_an_id("/7?t=login-token-1"));
+  CHECK(secrets.is_secret_even_as_an_id("named-secret-1"));
+}
+
+TEST_CASE_METHOD(ConfigFolder, "the end of a command's errors is shown, masked before it is cut") {
+  const Config config = load("login: {send: POST /, json: {password: Sesame-0123456789}}");
+  const std::string errors = std::string(9000, '.') + "Sesame-0123456789" + std::string(1985, '.') + "end";
+  CHECK_THAT(
+      Secrets(config).show(Reply{.fate = Fate::answered, .status = 1, .headers = {{"stderr", errors}}}),
+      Catch::EndsWith("end") && Catch::Contains("***") && !Catch::Contains("789"));
 }
 
 TEST_CASE_METHOD(ConfigFolder, "the password that a socket signs in with is a secret") {
@@ -177,6 +247,9 @@ TEST_CASE("an error quotes its line of the config without the credentials in it"
   const std::string line =
       GENERATE(as<std::string>(), "login: {send: POST /in, json: {user: ann, password: hunter2x}, oops: 1}",
                "login: {send: POST /in, json: {user: ann, \"password\": \"hunter2x b\"}, oops: 1}",
+               "login: {send: POST /ann, json: {password: body-hunter2x}, oops: 1}",
+               "login: {send: POST /ann, json: {pwd: \"p{/\\\"hunter2x\"}, oops: 1}",
+               "login: {send: POST /ann, json: {pass: Ab&hunter2x}, oops: 1}",
                "login: {send: 'POST /in?user=ann&api_key=hunter2x', oops: 1}",
                "login: {send: POST /ann, headers: {Authorization: Bearer hunter2x}, oops: 1}",
                "login: {send: 'POST http://ann:hunter2x@127.0.0.1:8080/', oops: 1}",

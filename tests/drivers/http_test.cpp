@@ -97,19 +97,10 @@ TEST_CASE("a folded line goes on with its header") {
         Headers{{"Set-Cookie", "id= user:secret"}, {"X-State", "on"}, {"Content-Length", "0"}});
 }
 
-TEST_CASE("a relative location is meant from the request that got it") {
+TEST_CASE("a relative location reads as it was sent") {
   Dialogue http;
-  for (const auto& [given, meant] : Headers{{"7", "/api/orders/7"},
-                                            {"./a:b/%2F?c=%2F", "/api/orders/a:b/%2F?c=%2F"},
-                                            {"../items/7", "/api/items/7"},
-                                            {"?page=2", "/api/orders/new?page=2"},
-                                            {"/x/../7", "/x/../7"},
-                                            {"//host/7", "//host/7"},
-                                            {"urn:order:7", "urn:order:7"}}) {
-    http.exchange(http.request("POST", "/api/orders/new?from=/a"),
-                  http.ok("", "location: " + given + "\r\n"));
-    CHECK(http.reply.headers.at(0).second == meant);
-  }
+  http.exchange(http.request("POST", "/api/orders/new"), http.ok("", "location: 7\r\n"));
+  CHECK(http.reply.headers.at(0).second == "7");
 }
 
 TEST_CASE("a compressed reply is decoded though nobody asked for it, and an unknown coding is left alone") {
@@ -225,6 +216,16 @@ TEST_CASE("a proxy that wants credentials has not refused the request") {
   http.peer = nullptr;
   http.exchange(http.request("GET", "/"), demand);
   CHECK(http.reply.fate == Fate::unusable);
+}
+
+TEST_CASE("a 407 is the target's own where no proxy is set") {
+  for (const char* name : {"http_proxy", "all_proxy", "ALL_PROXY"}) unsetenv(name);
+  Dialogue http;
+  Request request = http.request("GET", "/");
+  // This spelling of loopback is not exempt from the environment's proxy.
+  request.url = fmt::format("http://[::ffff:127.0.0.1]:{}/", http.port());
+  http.exchange(request, "HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n");
+  CHECK(http.reply.status == 407);
 }
 
 TEST_CASE("the config's proxy is used even for loopback, and the environment's never is") {

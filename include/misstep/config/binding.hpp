@@ -46,6 +46,9 @@ class Unsendable : public InputError {
 // Leaves the request's channel to the caller. Throws Unsendable, or InputError.
 Request render(const RequestSpec& spec, const RequestContext& context);
 
+// What a Location header means, in the reply to a request for `url` (RFC 9110, 10.2.2).
+std::string resolved_location(std::string_view url, const std::string& location);
+
 // What these requests take for granted, where their variables come from `believed`.
 Premises premises_of(const Model& model, std::span<const RequestSpec> specs, const Configuration& believed,
                      EntityId entity);

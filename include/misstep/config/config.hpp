@@ -17,9 +17,17 @@ namespace misstep {
 enum class KeptId : std::uint32_t {};
 
 struct Keep {
+  enum class Sort {
+    plain,
+    id,             // its field is named like a credential, but the config calls it an id
+    likely_secret,  // only the name of its field says so
+    secret,
+  };
+
   KeptId name{};
   Expression value;
-  bool secret = false;
+  Sort sort = Sort::plain;
+  bool is_followed_location = false;  // a Location header that opens some request's URL
 };
 
 struct Read {

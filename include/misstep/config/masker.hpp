@@ -15,11 +15,13 @@ inline constexpr std::string_view masked_text = "***";
 class Masker {
  public:
   // Each source forgets its oldest secrets by itself, so that a flood of cookies cannot push out a token.
-  enum class Source { config, login, traffic };
+  // A guess rests on nothing but the name of a field.
+  enum class Source { config, login, traffic, guess };
 
   // A short secret is masked only where it stands as a word of its own.
   void add(std::string_view secret, Source source);
   bool was_added_lately(std::string_view secret, Source source) const;
+  bool holds(std::string_view text, Source source) const;
 
   // The first `most_bytes` of `text`, masked. A secret that the cut would split is masked too, as are
   // the stretches in `also`.
@@ -38,10 +40,9 @@ class Masker {
     Generation newer, older;
   };
 
-  std::size_t length_of_secret_at(std::string_view text, std::size_t place) const;
-  std::vector<bool> secret_bytes(std::string_view text) const;
+  static std::vector<bool> secret_bytes(std::string_view text, std::span<const Generations> sources);
 
-  std::array<Generations, 3> sources_;
+  std::array<Generations, 4> sources_;
   std::size_t longest_ = 0;
 };
 

@@ -27,12 +27,17 @@ class Secrets {
 
   // Masks what is known, also in its base64, URL and JSON spellings, and what the text names as a credential.
   std::string mask(std::string_view text) const;
+  // Masks only what is known. For a text that is put to use, where a guess would change the outcome.
+  std::string mask_known(std::string_view text) const;
+  // Whether an id holds a secret. One that is only guessed does not count, nor a UUID that `login` kept.
+  bool is_secret_even_as_an_id(std::string_view text) const;
 
   // A request or a reply as evidence: masked, printable, and cut to a few thousand bytes.
   std::string show(const Request& request) const;
   std::string show(const Reply& reply) const;
 
  private:
+  std::vector<Masker::Stretch> credentials_in(std::string_view text) const;
   void learn_header(std::string_view name, std::string_view value);
   void study(std::string_view text) const;
   std::string mask(std::string_view text, std::size_t most_bytes) const;
@@ -41,6 +46,7 @@ class Secrets {
 
   const Config& config_;
   mutable Masker masker_;  // whoever shows evidence may add to what is masked, and change nothing else
+  Masker ids_;             // the latest values that were kept as ids, from fields named like credentials
 };
 
 }  // namespace misstep

@@ -30,7 +30,8 @@ def parsed: safely(fromjson) // safely(gsub("\\\\ud[89ab]..(?!\\\\ud[c-f])"; "\\
 def lines: [range(input | tonumber) | input] | join("\n");
 def reply($fate; $status; $url; $headers; $body): {$fate, closed: ($fate == "closed")} + if $fate != "answered" then {} else {
   status: safely($status | tonumber), $body, json: ($body | parsed),
-  header: ($headers | fields | if .location then .location |= resolved($url) else . end)} end;
+  header: ($headers | fields), $url} end;
+def followed_location: .url as $url | .header.location | given(resolved($url));
 def lost: .fate != "answered" and .fate != "silent";
 def has_verdict: .told == "accepted" or .told == "refused";
 def assignments($pause):
