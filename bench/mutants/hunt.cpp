@@ -47,9 +47,9 @@ std::size_t events_in(const Value& steps) {
 }  // namespace
 
 Hunt hunt(const Mutant& mutant, std::uint64_t seed, std::uint64_t most_requests, std::uint64_t jobs) {
-  const Config config =
-      config_of(model_yaml(mutant.table),
-                fmt::format("jobs: {}\n{}", jobs, mutant.table.blind ? "" : "read: {state: json.state}\n"));
+  const Config config = config_of(model_yaml(mutant.table),
+                                  fmt::format("jobs: {}\nbusy: false\n{}", jobs,
+                                              mutant.table.blind ? "" : "read: {state: json.state}\n"));
   SimulatedLoop loop;
   Hunt hunt;
   MutantService service(mutant, hunt);

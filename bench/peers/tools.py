@@ -13,6 +13,7 @@ BINDING = """
 create: {send: POST /things, keep: {id: json.id}}
 events: {"*": "POST /things/{{id}}/{{event}}"}
 cleanup: DELETE /things/{{id}}
+busy: false  # the peers count a 429 as a wrong answer too
 """
 
 

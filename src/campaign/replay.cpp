@@ -1,6 +1,9 @@
 #include "misstep/campaign/replay.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include "evidence.hpp"
+#include "misstep/core/text.hpp"
 #include "misstep/reproduce/script.hpp"
 #include "replayer.hpp"
 
@@ -18,6 +21,14 @@ Task<> replay_gauge(Executor& executor, const FindingFile& file, Replayed& repla
   }
 }
 
+// Whether the target may have been restarted under the steps, as opposed to failing in the way that was
+// saved.
+bool may_be_a_restart(const Model& model, const Trace& trace, const FindingFile& file) {
+  return trace.failure && trace.loss && trace.loss->suggests_restart() &&
+         !(file.kind &&
+           signature_named(model, *file.kind, file.state, file.event) == trace.failure->signature);
+}
+
 Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::optional<int> times, Stop& stop,
                            bool then_shrink) {
   const Instant began = executor.loop().now();
@@ -26,10 +37,19 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
     co_await replay_gauge(executor, file, replayed);
     co_return replayed;
   }
-  const Steps steps = steps_in(*executor.config().model, file.steps);
+  const Model& model = *executor.config().model;
+  const Steps steps = steps_in(model, file.steps);
+  if (steps.empty())
+    throw InputError(file.steps.location, "there are no steps to run",
+                     "list them, as in: steps: [pay, ship]");
   Replayer replayer(executor, stop);
-  Trace trace = co_await replayer.run_until_failure(
-      steps, times.value_or(times_to_replay(steps, file.reproduced, file.tries)));
+  const int runs = times.value_or(times_to_replay(steps, file.reproduced, file.tries));
+  Trace trace = co_await replayer.run_until_failure(steps, runs);
+  if (may_be_a_restart(model, trace, file)) {
+    trace = co_await replayer.run_until_failure(steps, runs);
+    if (!trace.failure)
+      spdlog::warn("put down to a restart of the target: {} lost its entity once", printable(file.path));
+  }
   if (trace.failure && then_shrink) {
     ShrinkOptions options;
     options.out_of_time = [&stop] { return stop.requested(); };

@@ -23,8 +23,8 @@ bool is_code(std::string_view value) {
 std::string_view value_opening(re2::StringPiece text, char sign) {
   static const RE2 quoted(R"re("((?:[^"\\]|\\.)+)"|'((?:[^']|'')+)')re");
   static const RE2 in_a_map(
-      R"re(\\?["']?(?:(?:Bearer|Basic|Token) )?([^\s"'{}\[\],\\]+)(?:["'}\],\\]|\s*$|\s+[#}]))re");
-  static const RE2 in_a_query(R"re(\\?["']?([^\s"'{}\[\],&\\]+)(?:["'}\],&\\]|\s*$|\s+[#}]))re");
+      R"re(\\?["']?(?:(?:Bearer|Basic|Token) )?([^\s"'{}\[\],\\]+)(?:["'}\],\\]|\{\{|\s*$|\s+[#}]))re");
+  static const RE2 in_a_query(R"re(\\?["']?([^\s"'{}\[\],&\\]+)(?:["'}\],&\\]|\{\{|\s*$|\s+[#}]))re");
   re2::StringPiece value, single_quoted;
   if (!RE2::Consume(&text, quoted, &value, &single_quoted))
     RE2::Consume(&text, sign == '=' ? in_a_query : in_a_map, &value);

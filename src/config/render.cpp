@@ -29,14 +29,17 @@ Value value_to_send(const Expression& placeholder, const Scope& scope) {
   return value;
 }
 
-// Calls `append(placeholder, text)` for each placeholder, after adding the literal before it to `out`.
+// Calls `append(placeholder, text)` for each value to be escaped, after adding what stands before it to
+// `out`.
 template <typename Append>
 void fill(std::string& out, const Template& text, const Scope& scope, const Append& append) {
   for (const Template::Part& part : text.parts) {
     out += part.literal;
     if (!part.placeholder) continue;
     const Value value = value_to_send(*part.placeholder, scope);
-    if (const std::string* as_is = value.if_text()) {
+    if (part.is_escaped) {
+      out += to_text(value);
+    } else if (const std::string* as_is = value.if_text()) {
       append(*part.placeholder, *as_is);
     } else {
       append(*part.placeholder, to_json(value));

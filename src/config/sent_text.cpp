@@ -113,11 +113,19 @@ bool SentText::can_give_way(std::size_t begin, std::size_t end, const std::strin
   });
 }
 
-void SentText::replace(std::size_t begin, std::size_t end, const Expression& placeholder) {
+// A URL can spell one value in many ways, and a signature may cover the spelling.
+std::optional<SentText::StandIn> SentText::stand_in_for(std::size_t begin, std::size_t end,
+                                                        const std::string& value) const {
+  if (can_give_way(begin, end, value)) return StandIn{value};
+  if (syntax_ != Syntax::url || begin == 0 || !placeholders_in(begin, end).empty()) return std::nullopt;
+  return StandIn{text_.substr(begin, end - begin), true};
+}
+
+void SentText::replace(std::size_t begin, std::size_t end, const Expression& placeholder, bool is_escaped) {
   if (JsonTemplate* const* json = std::get_if<JsonTemplate*>(&source_)) {
     splice((*json)->parts, begin, end, placeholder).inside_string = is_in_string(begin);
   } else {
-    splice(std::get<Template*>(source_)->parts, begin, end, placeholder);
+    splice(std::get<Template*>(source_)->parts, begin, end, placeholder).is_escaped = is_escaped;
   }
 }
 

@@ -22,16 +22,22 @@ class SentText {
   std::vector<Expression> placeholders_in(std::size_t begin, std::size_t end) const;
   // What a stretch stands for, where its placeholders give `constants`.
   std::string value_of(std::size_t begin, std::size_t end, std::span<const std::string> constants = {}) const;
-  // Whether a placeholder for what the stretch stands for would send the very same bytes.
-  bool can_give_way(std::size_t begin, std::size_t end, const std::string& value) const;
+  // What a placeholder must give to send the very same bytes as a stretch.
+  struct StandIn {
+    std::string value;
+    bool is_escaped = false;  // as in Template::Part
+  };
+  // `value` is what the stretch stands for. Nothing where no placeholder would do.
+  std::optional<StandIn> stand_in_for(std::size_t begin, std::size_t end, const std::string& value) const;
   bool is_json_number(std::size_t place) const { return syntax_ == Syntax::json && !is_in_string(place); }
 
   // Later stretches must be replaced first.
-  void replace(std::size_t begin, std::size_t end, const Expression& placeholder);
+  void replace(std::size_t begin, std::size_t end, const Expression& placeholder, bool is_escaped);
 
  private:
   template <typename Part>
   void flatten(const std::vector<Part>& parts);
+  bool can_give_way(std::size_t begin, std::size_t end, const std::string& value) const;
   bool is_in_string(std::size_t place) const;
   std::string decoded(std::size_t begin, std::size_t end) const;
   std::string encoded(const std::string& value) const;

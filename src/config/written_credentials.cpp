@@ -228,21 +228,28 @@ class CredentialMover {
     const bool in_place = written.labelled && !signs_in(written.role) && is_ordinary(*written.value);
     // One credential has one variable, under however many names it is sent.
     const std::string& name = variables_.emplace(*written.value, written.field.name).first->second;
+    auto stand_in = written.text->stand_in_for(written.field.begin, written.field.end, *written.value);
+    // What a script asks for goes first, to get the plain name.
+    if (stand_in) reading_.hide(name, stand_in->value, written.location, !in_place);
     reading_.hide(name, *written.value, written.location, !in_place);
-    if (written.text->can_give_way(written.field.begin, written.field.end, *written.value)) {
-      hidden_.emplace(written.text, &written);
+    if (stand_in) {
+      const bool is_number =
+          written.text->is_json_number(written.field.begin) &&
+          (written.placeholders.empty() || written.placeholders.front().root().type == Type::integer);
+      replacements_[written.text][written.field.begin] = {written.field.end, name, std::move(*stand_in),
+                                                          is_number};
     } else {
-      reading_.diagnostics.warning(
-          written.location,
-          "scripts will hold the value of '" + written.field.name +
-              "', since a variable would not send it as it is written",
-          "take it from {{env.NAME}}, or in a URL percent-encode all but letters, digits and -._~");
+      reading_.diagnostics.warning(written.location,
+                                   "scripts will hold the value of '" + written.field.name +
+                                       "', since a variable would not send it as it is written",
+                                   "take all of it from {{env.NAME}}");
     }
   }
 
   struct Replacement {
     std::size_t end = 0;
-    std::string value;
+    std::string name;  // that its variable is named after
+    SentText::StandIn stand_in;
     bool is_number = false;
   };
   using Replacements = std::map<std::size_t, Replacement>;  // by where they begin
@@ -251,10 +258,10 @@ class CredentialMover {
   void add_repeats(SentText& text, Replacements& replacements) const {
     const auto add = [&](std::size_t begin, const std::string& value) {
       const std::size_t end = begin + value.size();
-      if (!text.is_json_number(begin) && text.placeholders_in(begin, end).empty() &&
-          text.value_of(begin, end) == value && text.can_give_way(begin, end, value)) {
-        replacements.emplace(begin, Replacement{end, value});
-      }
+      if (text.is_json_number(begin) || !text.placeholders_in(begin, end).empty()) return;
+      if (auto stand_in = text.stand_in_for(begin, end, text.value_of(begin, end));
+          stand_in && stand_in->value == value)
+        replacements.emplace(begin, Replacement{end, variables_.at(value), std::move(*stand_in)});
     };
     for (auto [each, last] = repeats_.equal_range(&text); each != last; ++each) {
       const std::string value(each->second.value_in(text.text()));
@@ -269,14 +276,7 @@ class CredentialMover {
   }
 
   void replace_in(SentText& text) {
-    Replacements replacements;
-    for (auto [each, last] = hidden_.equal_range(&text); each != last; ++each) {
-      const Written& written = *each->second;
-      const bool is_number =
-          text.is_json_number(written.field.begin) &&
-          (written.placeholders.empty() || written.placeholders.front().root().type == Type::integer);
-      replacements[written.field.begin] = {written.field.end, *written.value, is_number};
-    }
+    Replacements& replacements = replacements_[&text];
     add_repeats(text, replacements);
     std::size_t covered = 0;  // where two overlap, the one that begins first holds the other
     for (auto each = replacements.begin(); each != replacements.end();) {
@@ -285,11 +285,11 @@ class CredentialMover {
       each = overlaps ? replacements.erase(each) : std::next(each);
     }
     for (const auto& [begin, replacement] : replacements | std::views::reverse) {
-      const std::string source =
-          reading_.hide(variables_.at(replacement.value), replacement.value, {}, false);
+      const std::string source = reading_.hide(replacement.name, replacement.stand_in.value, {}, false);
       text.replace(begin, replacement.end,
                    *Expression::parse(replacement.is_number ? "int(" + source + ")" : source, {},
-                                      reading_.request_names, reading_.diagnostics));
+                                      reading_.request_names, reading_.diagnostics),
+                   replacement.stand_in.is_escaped);
     }
   }
 
@@ -300,7 +300,7 @@ class CredentialMover {
   std::deque<SentText> texts_;
   std::vector<Written> written_;
   std::multimap<const SentText*, Field> repeats_;  // secret only if they are so elsewhere
-  std::multimap<const SentText*, const Written*> hidden_;
+  std::map<const SentText*, Replacements> replacements_;
   std::map<std::string, std::string> variables_;  // a credential → what its variable is named after
 };
 

@@ -120,6 +120,11 @@ Verdict Oracle::judge(std::span<const Operation> operations) try {
       past_.push_back({order.possibility.configuration, until});
   }
   add_known_items(model_, orders, count, taken_);
+  if (first.call || first.reading.shows_entity()) {
+    last_seen_.clear();
+  } else if (last_seen_.empty() && !model_.timers.empty()) {
+    last_seen_ = possibilities_;
+  }
   possibilities_.clear();
   for (Linearizer::Order& order : orders) {
     const auto twin = std::ranges::find_if(possibilities_, [&](const Possibility& known) {

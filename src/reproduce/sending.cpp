@@ -44,11 +44,12 @@ std::string word_for_url(const Template& path, const Translation& translation) {
     word.add_text(part.literal);
     in_query = in_query || part.literal.find('?') != std::string::npos;
     const bool opens = opening.empty() && &part == path.parts.data();
-    if (part.placeholder)
-      add_encoded(word, *part.placeholder, translation,
-                  opens      ? "on_target"
-                  : in_query ? "encoded"
-                             : "segment");
+    const std::string_view encoder = opens ? "on_target" : in_query ? "encoded" : "segment";
+    if (part.is_escaped) {
+      add_placeholder(word, *part.placeholder, translation);
+    } else if (part.placeholder) {
+      add_encoded(word, *part.placeholder, translation, encoder);
+    }
   }
   return word.spelled();
 }

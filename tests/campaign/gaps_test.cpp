@@ -65,7 +65,8 @@ TEST_CASE("a cleanup that never finds anything is said to, and stops a long run"
   Stage stage(order_model, "rate: 1000\n");
   stage.front = [](const Visit& visit) { return answer_if(visit.method == "DELETE", {404}); };
   SECTION("short") {
-    CHECK_THAT(notes_of(stage.run({.most_requests = 300})), Catch::Contains("'cleanup' has never been accepted"));
+    CHECK_THAT(notes_of(stage.run({.most_requests = 300})),
+               Catch::Contains("'cleanup' has never been accepted"));
   }
   SECTION("long") {
     CHECK_THAT(stage.run({.duration = 1h}).trouble, Catch::Contains("'cleanup' has never been accepted"));

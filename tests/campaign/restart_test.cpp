@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "misstep/campaign/replay.hpp"
 #include "support/stage.hpp"
 
 namespace misstep::simulation {
@@ -71,6 +72,24 @@ TEST_CASE("a restart is no finding where the run ends before it can be looked in
   const Result result = stage.run({.duration = 3s});
   CHECK(findings_of(result).empty());
   CHECK(notes_restart(result));
+}
+
+TEST_CASE("a replay fails on a lost entity only where that was the finding, or happens again") {
+  const auto [losses, saved_kind, fails] = GENERATE(table<int, FaultKind, bool>({
+      {1, FaultKind::accepted_invalid, false},
+      {2, FaultKind::accepted_invalid, true},
+      {1, FaultKind::refused_valid, true},
+  }));
+  Forgetful stage(Aftermath::not_found, 1, observing);
+  stage.on_visit = [&, left = losses](const Visit& visit, Thing& thing) mutable {
+    if (visit.event == "ship" && left-- > 0) stage.forget(thing);
+  };
+  const FindingFile file{.steps = parse_yaml(make_source("steps", "[pay, ship]")),
+                         .kind = saved_kind,
+                         .state = "paid",
+                         .event = "ship"};
+  Stop stop(stage.loop);
+  CHECK(stage.loop.run(replay_finding(stage.executor, file, 8, stop)).failure.has_value() == fails);
 }
 
 TEST_CASE("a double payment is kept, though the run ends before it can be replayed") {

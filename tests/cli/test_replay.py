@@ -55,6 +55,11 @@ class Replay(ShopTest):
         run = self.misstep("replay", "suite/typo.yaml", "--target", self.shop(), exits=2)
         self.assertRegex(run.stderr, r"(?s)suite/typo\.yaml:2:.*log off.*log out")
 
+    def test_a_file_with_no_steps_is_no_pass(self):
+        self.write_finding("empty", [])
+        run = self.misstep("replay", "suite/empty.yaml", "--target", self.shop(), exits=2)
+        self.assertRegex(run.stderr, r"suite/empty\.yaml:2:.*no steps")
+
 
 class Shrink(ShopTest):
     LONG = ["correct", "log out", "wrong", "correct", "correct", "log out", *LOCK, "wrong", "log out", "correct"]

@@ -14,7 +14,7 @@ CONFIG = """\
 model: model.yaml
 login: {send: "POST /login?api_key=query%2Fkey-1", json: {user: tester, pin: 48151623}}
 headers: {X-Shop-Access-Token: header-token-2, Idempotency-Key: "{{nonce}}"}
-setup: {send: POST /setup, body: "user=tester&password=body-pass-3"}
+setup: {send: "POST /setup?app_secret=raw/key+8%3d", body: "user=tester&password=body-pass-3"}
 create:
   send: POST /accounts
   json: {password: Right-0ne, client_secret: 'create"secret-4'}
@@ -26,9 +26,10 @@ accepted: status == 200
 mix: {race: 0, interrupt: 0}
 """
 WRITTEN = {"SECRET_API_KEY": "query/key-1", "SECRET_PIN": "48151623", "SECRET_X_SHOP_ACCESS_TOKEN": "header-token-2",
-           "SECRET_PASSWORD": "body-pass-3", "SECRET_CLIENT_SECRET": 'create"secret-4'}
+           "SECRET_PASSWORD": "body-pass-3", "SECRET_CLIENT_SECRET": 'create"secret-4',
+           "SECRET_APP_SECRET": "raw/key+8%3d"}
 EXPECTED = {"/login?api_key=query%2Fkey-1": '{"user":"tester","pin":48151623}',
-            "/setup": "user=tester&password=body-pass-3",
+            "/setup?app_secret=raw/key+8%3d": "user=tester&password=body-pass-3",
             "/accounts": r'{"password":"Right-0ne","client_secret":"create\"secret-4"}'}
 
 
@@ -71,7 +72,7 @@ class SecretsTest(ProductTest):
 
         files = [path for path in (self.folder / "out").rglob("*") if path.is_file()]
         everything = run.stdout + run.stderr + "".join(path.read_text() for path in files)
-        for secret in ("key-1", "48151623", "token-2", "pass-3", "secret-4", "token-5", "token-6", "pass-7"):
+        for secret in ("key-1", "48151623", "token-2", "pass-3", "secret-4", "token-5", "token-6", "pass-7", "raw/key"):
             self.assertFalse(secret in everything, secret)
         [script] = (self.folder / "out").rglob("*.sh")
         self.assertRegex(script.with_suffix(".yaml").read_text(), r"(?s)account-\d.*Idempotency-Key: n.*Wr0ng-0ne.*Right-0ne")

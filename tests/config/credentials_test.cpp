@@ -153,7 +153,7 @@ TEST_CASE_METHOD(ConfigFolder, "hiding a credential changes no byte of a request
 }
 
 TEST_CASE_METHOD(ConfigFolder, "a credential that no variable could send as it is written gets a warning") {
-  CHECK_THAT(remarks("setup: POST /?api_key=ab/cd+1"),
+  CHECK_THAT(remarks("setup: POST /?api_key=ab/cd{{'+1'}}"),
              Catch::Contains("scripts will hold the value of 'api_key'") && !Catch::Contains("ab/cd"));
 }
 

@@ -62,6 +62,8 @@ class Recording {
 
   void advance(Duration move, int time) { oracle_.advance_clock(move, Instant(1ms * time)); }
 
+  Verdict pass_time(int time) { return oracle_.pass_time(Instant(1ms * time)); }
+
   Failure failure;
 
  private:
@@ -223,6 +225,13 @@ TEST_CASE("a read may lag by `settle`, and no more") {
         "wrong-state");
   CHECK(Recording(order_model, lagging).play({{0, 1, "pay"}, read_at(2, "{state: cancelled}")}) ==
         "wrong-state");
+}
+
+TEST_CASE("a timer is blamed for being late where reads lag, too") {
+  Recording lease(lease_model, {.settle = 300ms});
+  REQUIRE(lease.play({{0, 1, "take"}}) == "consistent");
+  REQUIRE(lease.pass_time(1100) == Verdict::consistent);
+  CHECK(lease.play({read_at(1101, "{state: held}"), read_at(1500, "{state: held}")}) == "timer-late");
 }
 
 TEST_CASE("a slow call is in its first state until it returns") {

@@ -14,6 +14,7 @@ struct Template {
   struct Part {
     std::string literal;  // comes first
     std::optional<Expression> placeholder;
+    bool is_escaped = false;  // its value stands for what the user wrote here, and so needs no escaping
   };
 
   std::string text;  // as written

@@ -68,6 +68,7 @@ class Oracle {
   const Model& model_;
   Timing timing_;
   std::vector<Possibility> possibilities_;
+  std::vector<Possibility> last_seen_;  // as they were before time alone moved them on; else empty
   std::vector<Flight> flights_;
   std::deque<Past> past_;
   std::vector<std::pair<Instant, Duration>> clock_moves_;  // from each instant on, the test clock showed this
