@@ -34,6 +34,13 @@ ExchangeEvidence evidence_of(const Executor& executor, const Exchange& exchange,
           is_call && step->calls.size() > 1 ? std::optional(exchange.call + 1) : std::nullopt};
 }
 
+// A credential may be echoed before the exchange that names it as one.
+void learn_secrets_of(const Executor& executor, const Trace& trace) {
+  const auto study = [&](const Exchange& each) { executor.secrets().study(each.request, each.reply); };
+  std::ranges::for_each(trace.preparation, study);
+  for (const StepRecord& record : trace.records) std::ranges::for_each(record.exchanges, study);
+}
+
 void name_and_date(Finding& finding) {
   finding.id = slug(fmt::format("{} {} {}", shortened(finding.state, 60), shortened(finding.event, 60),
                                 to_text(finding.kind)));
@@ -60,10 +67,7 @@ StepEvidence evidence_of(const Executor& executor, const StepRecord& record, Ins
 }
 
 std::vector<ExchangeEvidence> preparation_of(const Executor& executor, const Trace& trace) {
-  // A credential may be echoed before the exchange that names it as one.
-  const auto study = [&](const Exchange& each) { executor.secrets().study(each.request, each.reply); };
-  std::ranges::for_each(trace.preparation, study);
-  for (const StepRecord& record : trace.records) std::ranges::for_each(record.exchanges, study);
+  learn_secrets_of(executor, trace);
   std::vector<ExchangeEvidence> evidence;
   evidence.reserve(trace.preparation.size());
   for (const Exchange& exchange : trace.preparation)
@@ -121,6 +125,7 @@ Finding finding_of(const Executor& executor, const GaugeLimit& limit, double val
 }
 
 std::string last_answer_of(const Executor& executor, const Trace& trace) {
+  learn_secrets_of(executor, trace);
   const StepRecord& last = trace.records.back();
   const Reading& reading = trace.last_reading;
   const auto call = std::ranges::find(last.exchanges | std::views::reverse, Role::event, &Exchange::role);

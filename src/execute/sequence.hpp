@@ -62,6 +62,7 @@ class Sequence {
 
   void doubt_keeps_of(const RequestSpec& spec, EntityId entity);
   void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
+  bool may_have_sent_old_value(const Operation& operation) const;
   bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
   Premises premises_of_call(const Call& call) const;
   bool have_premises(std::span<const Call> calls) const;

@@ -6,18 +6,6 @@
 // because the token in it was renewed by a call whose reply never came. The same goes for a variable
 // in a placeholder: the model does not know that the target checks it.
 namespace misstep {
-namespace {
-
-bool renews_value_of(const Surroundings& shared, const Call& rival, const RequestSpec& request) {
-  for (const RequestSpec& spec : shared.config.events[rival.event].requests) {
-    for (const Keep& keep : spec.keeps) {
-      if (shared.renewals.may_renew(keep) && request.uses(shared.config.kept_names[keep.name])) return true;
-    }
-  }
-  return false;
-}
-
-}  // namespace
 
 void Sequence::doubt_keeps_of(const RequestSpec& spec, EntityId entity) {
   for (const Keep& keep : spec.keeps) {
@@ -31,7 +19,7 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
       if (rival == one || calls[rival].entity != calls[one].entity || answers[rival].is(Told::refused))
         continue;
       Answer& answer = answers[one];
-      if (answer.is(Told::refused) && renews_value_of(shared_, calls[rival], *answer.spec))
+      if (answer.is(Told::refused) && shared_.renewals.may_outdate(calls[rival].event, calls[one].event))
         answer = answer.without_verdict();
       // Replies need not come in the order of their effects, so the value that was kept last may not be the
       // latest.
@@ -39,6 +27,14 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
         doubt_keeps_of(*answer.spec, calls[one].entity);
     }
   }
+}
+
+// Between the fetching of a value and its use, a lost call may land or a timer fire. And a read may lag.
+bool Sequence::may_have_sent_old_value(const Operation& operation) const {
+  return operation.call && operation.outcome == Outcome::refused &&
+         shared_.renewals.sends_fetched_value(operation.call->event) &&
+         (left_call_in_air_ || config_.settle > Duration::zero() ||
+          oracle_->may_have_fired(operation.received));
 }
 
 bool Sequence::needs_doubted_value(const RequestSpec& spec, EntityId entity) const {

@@ -197,6 +197,10 @@ void Sequence::judge(std::span<const Operation> operations) {
   const Verdict verdict = oracle_->judge(operations);
   if (verdict != Verdict::diverged) return conclude(verdict);
   Failure failure = oracle_->explain(operations, waited_);
+  const bool blames_a_refusal = operations.size() > 1 || failure.signature.kind == FaultKind::refused_valid;
+  if (blames_a_refusal &&
+      std::ranges::any_of(operations, [&](const Operation& each) { return may_have_sent_old_value(each); }))
+    return conclude(Verdict::outdated);
   blame_step(failure, !operations.front().call);
   if (operations.size() == 1 && operations.front().call) record().outcome = operations.front().outcome;
   fail(std::move(failure));

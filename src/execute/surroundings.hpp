@@ -3,9 +3,9 @@
 #include <set>
 
 #include "losses.hpp"
+#include "misstep/config/renewals.hpp"
 #include "misstep/execute/executor.hpp"
 #include "pool.hpp"
-#include "renewals.hpp"
 
 namespace misstep {
 

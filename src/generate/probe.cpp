@@ -32,6 +32,30 @@ void Probe::aim() {
 void Probe::claim_target() {
   target_ = way_.front()->item;
   turn_ = rounds_.done[target_]++;
+  const Model& model = territory_.model;
+  if (turn_ == 0 || (model.variables.empty() && model.entities == 1) || territory_.dice.chance(0.5)) return;
+  if (Path way = way_to_another_place(); !way.empty()) way_ = std::move(way);
+}
+
+// The nearest place has the first values of the variables, and leaves the other entities at their start.
+Path Probe::way_to_another_place() const {
+  constexpr std::size_t most_places = 200;
+  Path best;
+  double best_rate = 0;
+  Frontier frontier(node(), 0, most_places);
+  while (const auto place = frontier.next()) {
+    for (const Edge* edge : space().moves(place->node)) {
+      if (edge->effect == Effect::unclear || !may_take(place->node, *edge)) continue;
+      if (!edge->timer) frontier.follow(*edge);
+      if (edge->item != target_) continue;
+      const double noise = 0.2 + territory_.dice.fraction();
+      const double rate =
+          noise * appeal_of(place->node, *edge) / (3 + place->depth + cost_of(place->node, *edge));
+      if (rate > best_rate) std::tie(best, best_rate) = std::pair(frontier.path(edge), rate);
+    }
+  }
+  std::ranges::reverse(best);
+  return best;
 }
 
 std::optional<Step> Probe::next(const Situation& situation) {

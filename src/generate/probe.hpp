@@ -25,6 +25,8 @@ class Probe : public Walker {
   // Called once by each kind's constructor.
   void aim();
   virtual bool applies_to(const Edge& edge) const = 0;
+  // Beside 1, how much is to be learned by probing the edge at this node.
+  virtual double appeal_of(NodeId /*from*/, const Edge& /*edge*/) const { return 1; }
   // At the edge's node. `turn` counts how often its item has been probed before.
   virtual void plan(const Edge& edge, std::uint32_t turn, const Situation& situation) = 0;
 
@@ -38,6 +40,7 @@ class Probe : public Walker {
 
  private:
   Path way_to_target() const;
+  Path way_to_another_place() const;
   void claim_target();
 
   Rounds& rounds_;

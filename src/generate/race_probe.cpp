@@ -18,6 +18,23 @@ class RaceProbe final : public Probe {
     return !edge.timer && territory_.abilities.events[edge.call.event].race;
   }
 
+  // A call on another entity that the edge takes the last of something from.
+  const Edge* loser_to(NodeId from, const Edge& edge) const {
+    const auto loses = [&](const Edge* rival) {
+      if (rival->effect != Effect::accept || rival->call.entity == edge.call.entity || !applies_to(*rival))
+        return false;
+      const Edge* afterwards = space().edge_of(edge.to, rival->call);
+      return afterwards != nullptr && afterwards->effect == Effect::refuse;
+    };
+    const std::span<const Edge* const> moves = space().moves(from);
+    const auto loser = std::ranges::find_if(moves, loses);
+    return loser != moves.end() ? *loser : nullptr;
+  }
+
+  double appeal_of(NodeId from, const Edge& edge) const override {
+    return loser_to(from, edge) != nullptr ? 4 : 1;
+  }
+
   // The calls that are valid where the edge starts or where it ends, on any entity; its own event first.
   std::vector<Call> rivals_of(const Edge& edge) {
     std::vector<Call> rivals{edge.call};
@@ -62,6 +79,9 @@ class RaceProbe final : public Probe {
     const std::vector<Call> rivals = rivals_of(edge);
 
     Step race{.kind = Step::Kind::race, .calls = {edge.call, rivals[turn % rivals.size()]}};
+    const Edge* loser = turn > 0 ? loser_to(node(), edge) : nullptr;
+    if (loser != nullptr && std::ranges::count(rivals, loser->call) > 0 && dice.chance(0.6))
+      race.calls.back() = loser->call;
     if (turn >= rivals.size()) {
       const std::vector<const Edge*> any = open_calls(node(), false);
       while (race.calls.size() < 4 && dice.chance(0.3)) {

@@ -17,6 +17,15 @@ class TimerProbe final : public Probe {
  private:
   bool applies_to(const Edge& edge) const override { return edge.timer.has_value(); }
 
+  // A timer of no length cannot be disturbed. Those of other entities may be, by mistake.
+  double appeal_of(NodeId from, const Edge& edge) const override {
+    if (space().step_of(from, edge).delay == Duration::zero()) return 0;
+    const auto is_of_another = [&](const Edge* other) {
+      return other->timer && other->call.entity != edge.call.entity;
+    };
+    return std::ranges::any_of(space().moves(from), is_of_another) ? 2 : 1;
+  }
+
   void plan(const Edge& edge, std::uint32_t turn, const Situation& situation) override {
     const RunningTimer* timer = find_timer(situation, edge);
     if (timer == nullptr) return;

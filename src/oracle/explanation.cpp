@@ -186,7 +186,7 @@ Failure Oracle::explain(std::span<const Operation> operations, bool waited) cons
   if (!waited) return failure;
   // A timer is to blame where moving its deadline alone would explain everything. A read may show that one
   // has not fired after all, though it was taken to have.
-  for (const Possibility& possibility : first->call || last_seen_.empty() ? possibilities_ : last_seen_) {
+  for (const Possibility& possibility : first->call ? possibilities() : last_seen()) {
     for (std::size_t index = 0; index < possibility.deadlines.size(); ++index) {
       for (const FaultKind kind : {FaultKind::timer_late, FaultKind::timer_early}) {
         Possibility loosened = possibility;

@@ -76,6 +76,13 @@ bool Oracle::has_overdue_timer() const {
   });
 }
 
+bool Oracle::may_have_fired(Instant now) const {
+  return std::ranges::any_of(last_seen(), [&](const Possibility& possibility) {
+    return std::ranges::any_of(possibility.deadlines,
+                               [&](const auto& deadline) { return deadline.due.earliest <= clock_at(now); });
+  });
+}
+
 // A read that could come from the recent past tells nothing about the present.
 bool Oracle::is_stale(const Operation& read) {
   while (!past_.empty() && past_.front().until < read.sent - timing_.settle) past_.pop_front();

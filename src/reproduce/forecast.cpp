@@ -17,7 +17,7 @@ constexpr Duration most_lateness_of_a_step = 300ms;
 }  // namespace
 
 Forecast::Forecast(const Config& config)
-    : config_(config), model_(*config.model), test_clock_(!config.clock.advance.empty()) {
+    : config_(config), model_(*config.model), renewals_(config), test_clock_(!config.clock.advance.empty()) {
   for (Configuration& configuration : start_configurations(model_)) {
     World world{std::move(configuration)};
     for (const EntityId entity : world.configuration.states.ids()) {
@@ -29,7 +29,15 @@ Forecast::Forecast(const Config& config)
   }
 }
 
+void Forecast::Way::let_replies_show() {
+  for (Verdict& verdict : verdicts) {
+    if (verdicts.size() > 1 && std::ranges::count(verdict.shown, world.configuration) == 0)
+      verdict.shown.push_back(world.configuration);
+  }
+}
+
 void Forecast::add(Way way) {
+  way.let_replies_show();
   if (std::ranges::find(ways_, way) != ways_.end()) return;
   if (ways_.size() == most_ways) throw TooManyChoices();
   ways_.push_back(std::move(way));
@@ -46,6 +54,7 @@ void Forecast::begin_step() {
 }
 
 void Forecast::wait(Duration length) {
+  last_wait_step_ = step_began_.size() - 1;
   now_ += test_clock_ ? length : scaled(length, 1 / config_.clock.speed);
 }
 
@@ -102,7 +111,7 @@ void Forecast::fire(const Way& way, std::size_t countdown) {
 }
 
 void Forecast::carry_on(const Way& way, std::size_t underway) {
-  const auto [call, reply, begun] = way.world.underway[underway];
+  const auto [call, reply, begun, may_be_outdated] = way.world.underway[underway];
   const Configuration& from = way.world.configuration;
   // A call in the air may have landed at any time since the last reply.
   const std::size_t since = reply ? step_began_.size() - 1 : last_reply_step_;
@@ -119,6 +128,7 @@ void Forecast::carry_on(const Way& way, std::size_t underway) {
     std::ranges::move(successors(model_, from, call, all[whole].transition->interrupted),
                       std::back_inserter(all));
   }
+  if (may_be_outdated && begun == nullptr) all.push_back({nullptr, from, {}});
   for (const Successor& successor : all) {
     Way next = way;
     move(next.world, successor, start);
@@ -129,6 +139,7 @@ void Forecast::carry_on(const Way& way, std::size_t underway) {
     }
     if (reply && (begun == nullptr || successor.transition != nullptr)) {
       next.verdicts[*reply].accepted = successor.effect() == Effect::accept;
+      if (begun == nullptr && successor.effect() == Effect::accept) next.verdicts[*reply].shown.clear();
       if (!successor.outputs.empty()) next.verdicts[*reply].outputs = successor.outputs;
     }
     add(std::move(next));
@@ -144,8 +155,9 @@ void Forecast::let_things_happen() {
   }
   const auto is_overdue = [&](const Countdown& countdown) {
     const bool goes_by_itself = model_.timers[countdown.timer].kind == Timer::Kind::within;
-    return test_clock_ ? countdown.latest < now_ + (goes_by_itself ? 0us : 1us)
-                       : countdown.latest + config_.clock.slack < now_;
+    if (!test_clock_) return countdown.latest + config_.clock.slack < now_;
+    // The target gets time to notice only after a move of the clock.
+    return countdown.since < last_wait_step_ && countdown.latest < now_ + (goes_by_itself ? 0us : 1us);
   };
   std::erase_if(ways_, [&](const Way& way) {
     return std::ranges::any_of(way.world.countdowns, is_overdue) ||
@@ -155,20 +167,37 @@ void Forecast::let_things_happen() {
   if (ways_.empty()) throw TooManyChoices();
 }
 
-Value::Object Forecast::readings(const Way& way, const RequestSpec& spec, EntityId entity) const {
-  const Configuration& configuration = way.world.configuration;
+Value::Object Forecast::readings(std::span<const Configuration> shown, const RequestSpec& spec,
+                                 EntityId entity) const {
   Value::Object allowed;
   for (const Read& read : spec.reads) {
+    Value::List values;
     if (read.subject == Read::Subject::state) {
-      const std::vector<std::string> words = config_.names->words_for(configuration.states[entity]);
-      allowed.emplace_back(read.name, Value::List(words.begin(), words.end()));
+      for (const Configuration& each : shown)
+        std::ranges::copy(config_.names->words_for(each.states[entity]), std::back_inserter(values));
     } else if (read.subject == Read::Subject::variable) {
       const std::size_t position = position_of(model_, entity, read.variable);
-      if (!configuration.is_unsettled(position))
-        allowed.emplace_back(read.name, Value::List{configuration.values[position]});
+      if (std::ranges::any_of(shown, [&](const Configuration& each) { return each.is_unsettled(position); }))
+        continue;
+      for (const Configuration& each : shown) values.push_back(each.values[position]);
+    } else {
+      continue;
     }
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    allowed.emplace_back(read.name, std::move(values));
   }
   return allowed;
+}
+
+Value Forecast::pattern_for(const Call& call, const Verdict& verdict,
+                            std::span<const Configuration> shown) const {
+  const RequestSpec& spec = config_.events[call.event].requests.back();
+  Value::Object read = readings(shown, spec, call.entity);
+  if (!verdict.outputs.empty() && std::ranges::count(spec.reads, Read::Subject::output, &Read::subject) > 0)
+    read.emplace_back("output", verdict.outputs);
+  Value::Object pattern{{"told", verdict.accepted ? "accepted" : "refused"}};
+  if (!read.empty()) pattern.emplace_back("read", std::move(read));
+  return pattern;
 }
 
 template <typename Pattern>
@@ -192,7 +221,7 @@ std::vector<Value> Forecast::alternatives(const Pattern& pattern_of) {
 std::vector<Value> Forecast::reply_to_read(const RequestSpec& spec, EntityId entity) {
   let_things_happen();
   return alternatives([&](const Way& way) {
-    Value::Object read = readings(way, spec, entity);
+    Value::Object read = readings({&way.world.configuration, 1}, spec, entity);
     return read.empty() ? read : Value::Object{{"read", std::move(read)}};
   });
 }
@@ -202,7 +231,14 @@ std::vector<Value> Forecast::replies_to(std::span<const Call> calls, Doubt doubt
   std::vector<Way> unanswered = doubt != Doubt::none ? ways_ : std::vector<Way>();
   for (Way& way : ways_) {
     way.verdicts.resize(calls.size());
-    for (std::size_t i = 0; i < calls.size(); ++i) way.world.underway.push_back({calls[i], i});
+    way.let_replies_show();
+    for (const Call& call : calls) {
+      const bool may_be_outdated = std::ranges::any_of(calls, [&](const Call& rival) {
+        return &rival != &call && rival.entity == call.entity &&
+               renewals_.may_outdate(rival.event, call.event);
+      });
+      way.world.underway.push_back({call, &call - calls.data(), nullptr, may_be_outdated});
+    }
   }
   let_things_happen();
   for (Way& way : unanswered) {
@@ -213,17 +249,8 @@ std::vector<Value> Forecast::replies_to(std::span<const Call> calls, Doubt doubt
   return alternatives([&](const Way& way) {
     Value::List patterns;
     for (const Verdict& verdict : way.verdicts) {
-      const Call& call = calls[patterns.size()];
-      const RequestSpec& spec = config_.events[call.event].requests.back();
-      // In a race, a reply may show a later state than its own call left.
-      Value::Object read = calls.size() == 1 ? readings(way, spec, call.entity) : Value::Object();
-      if (!verdict.outputs.empty() &&
-          std::ranges::count(spec.reads, Read::Subject::output, &Read::subject) > 0) {
-        read.emplace_back("output", verdict.outputs);
-      }
-      Value::Object pattern{{"told", verdict.accepted ? "accepted" : "refused"}};
-      if (!read.empty()) pattern.emplace_back("read", std::move(read));
-      patterns.emplace_back(std::move(pattern));
+      const std::span shown = calls.size() > 1 ? verdict.shown : std::span(&way.world.configuration, 1);
+      patterns.push_back(pattern_for(calls[patterns.size()], verdict, shown));
     }
     if (patterns.size() > 1) return Value::Object{{"race", std::move(patterns)}};
     if (!patterns.empty()) return *patterns.front().if_object();

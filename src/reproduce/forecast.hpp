@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "misstep/config/config.hpp"
+#include "misstep/config/renewals.hpp"
 #include "misstep/model/premise.hpp"
 
 namespace misstep {
@@ -48,6 +48,7 @@ class Forecast {
     Call call;
     std::optional<std::size_t> reply;   // which of the step's; none where it was broken off
     const Transition* begun = nullptr;  // where only its `then` is left
+    bool may_be_outdated = false;       // by a rival, and then refused
 
     bool operator==(const Underway&) const = default;
   };
@@ -61,6 +62,8 @@ class Forecast {
   struct Verdict {
     bool accepted = false;
     Value::List outputs;
+    // In a race, a reply may show the entity later than its own effect, and a refusal also earlier.
+    std::vector<Configuration> shown;
 
     bool operator==(const Verdict&) const = default;
   };
@@ -71,6 +74,7 @@ class Forecast {
     Value::List after;  // how much real time must have passed for it
     std::vector<Verdict> verdicts;
 
+    void let_replies_show();  // the present configuration
     bool operator==(const Way&) const = default;
   };
 
@@ -80,17 +84,21 @@ class Forecast {
   void carry_on(const Way& way, std::size_t underway);
   void move(World& world, const Successor& successor, const Countdown& start) const;
   void start_timer(World& world, TimerId timer, Countdown start) const;
-  Value::Object readings(const Way& way, const RequestSpec& spec, EntityId entity) const;
+  Value::Object readings(std::span<const Configuration> shown, const RequestSpec& spec,
+                         EntityId entity) const;
+  Value pattern_for(const Call& call, const Verdict& verdict, std::span<const Configuration> shown) const;
   template <typename Pattern>
   std::vector<Value> alternatives(const Pattern& pattern_of);
 
   const Config& config_;
   const Model& model_;
+  Renewals renewals_;
   bool test_clock_;
   std::vector<Way> ways_;
   std::vector<Duration> step_began_{Duration()};  // step 0 makes the entities
   Duration now_{};
   std::size_t last_reply_step_ = 0;
+  std::size_t last_wait_step_ = 0;
 };
 
 }  // namespace misstep

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "misstep/config/secrets.hpp"
 #include "misstep/core/text.hpp"
@@ -153,6 +154,24 @@ std::string naming_function(const Config& config, ScriptSettings& settings) {
   return fmt::format("name_entities() {{\n{}}}\n", lines);
 }
 
+// The kept values that a script stars over in what it prints.
+std::string secret_keeps_line(const Config& config) {
+  std::set<std::string> names;
+  const auto add = [&](const Requests& requests) {
+    for (const RequestSpec& spec : requests) {
+      for (const Keep& keep : spec.keeps) {
+        if (&requests == &config.login || keep.sort >= Keep::Sort::likely_secret)
+          names.insert(config.kept_names[keep.name]);
+      }
+    }
+  };
+  for (const Requests* requests :
+       {&config.login, &config.connect, &config.setup, &config.create, &config.observe})
+    add(*requests);
+  for (const EventBinding& event : config.events) add(event.requests);
+  return fmt::format("secret_keeps=({})\n", fmt::join(names, " "));
+}
+
 std::string runtime_for(const Endpoint& endpoint) {
   std::string text = fmt::format("{}\n{}\nread -r -d '' library <<'LIBRARY'\n{}LIBRARY\n", common_runtime,
                                  endpoint.is_http()     ? http_runtime
@@ -185,8 +204,8 @@ std::string script_for(const Finding& finding, const Config& config, const Steps
   return fmt::format(
       "{}\n{}{}timeout={} # microseconds, like all times here\nweather='{}'\n\n{}\n{}\n"
       "# What follows is the same for every finding.\n\n{}\nmain\n",
-      heading(finding, endpoint), settings.lines(), connection, config.timeout.count(),
-      weather_for(finding.kind), procedure, naming, runtime_for(endpoint));
+      heading(finding, endpoint), settings.lines() + secret_keeps_line(config), connection,
+      config.timeout.count(), weather_for(finding.kind), procedure, naming, runtime_for(endpoint));
 }
 
 }  // namespace

@@ -41,8 +41,10 @@ SECRET = {"PARCEL_PASSWORD": PASSWORD}
 
 
 class ScriptTest(ProductTest):
+    model = MODEL
+
     def script_for(self, config, target, steps):
-        self.write("model.yaml", MODEL)
+        self.write("model.yaml", self.model)
         self.write("config.yaml", config)
         self.write("finding.yaml", f"config: config.yaml\nsteps: {steps}\n")
         self.misstep("shrink", "finding.yaml", "--target", target, "--out", "out", env=SECRET, exits=1)
@@ -103,6 +105,29 @@ class ScriptTest(ProductTest):
 
     def test_a_race_on_a_socket(self):
         self.check_fault("race", "[{race: [stamp, stamp]}]", SOCKET, "tcp")
+
+    def test_a_race_on_sockets_that_must_first_be_opened(self):
+        config = SOCKET + 'connect: ["ping||{}\\r\\n", "ping||{}\\r\\n"]\n'
+        self.check_fault("race", "[{race: [stamp, stamp]}]", config, "tcp")
+
+    def test_a_lost_update_behind_a_version_that_a_rival_may_outdate(self):
+        self.model = "{vars: {stamps: 0}, states: {open: {add: {do: stamps += 1}}}}"
+        config = """model: model.yaml
+create: {send: "new||{}\\r\\n", keep: {id: json.id, seen: "0"}}
+events: {add: {send: "add|{{id}}|{{seen}}\\r\\n", keep: {seen: json.stamps}, read: {stamps: json.stamps}}}
+greeting: true
+accepted: json.status < 300
+cleanup: "delete|{{id}}|{}\\r\\n"
+"""
+        self.check_fault("race", "[{race: [add, add]}]", config, "tcp")
+
+    def test_a_timer_of_no_length_is_not_late_before_the_clock_moves(self):
+        self.model = MODEL.replace("after 10m: lapsed", '"after {{pause}}m": lapsed').replace("vars: {", "vars: {pause: 0, ")
+        self.check_fault("output", "[stamp]", HTTP + TEST_CLOCK)
+
+    def test_an_echoed_token_is_not_printed(self):
+        script = self.script_for(HTTP, serve(self, Parcels("echo"), "http"), "[stamp]")
+        self.assertRegex(self.run_script(script, 1, **SECRET).stdout, r'Step 1 gave .*"output":"for \*\*\*"')
 
     def test_an_exec_driver(self):
         driver = f"exec:{sys.executable} -B {parcel_service.__file__}"

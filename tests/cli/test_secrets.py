@@ -59,19 +59,25 @@ class Accounts(BaseHTTPRequestHandler):
 
 
 class SecretsTest(ProductTest):
-    def test_no_file_holds_a_credential_and_the_script_asks_for_each(self):
+    def serve(self):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Accounts)
         server.locked, server.made = set(), 0
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    def all_output(self, run):
+        files = [path for path in (self.folder / "out").rglob("*") if path.is_file()]
+        return run.stdout + run.stderr + "".join(path.read_text() for path in files)
+
+    def test_no_file_holds_a_credential_and_the_script_asks_for_each(self):
         self.write("model.yaml", MODEL)
         self.write("config.yaml", CONFIG)
-        run = self.misstep("run", "config.yaml", "--target", f"http://127.0.0.1:{server.server_port}", "--jobs", 1,
+        run = self.misstep("run", "config.yaml", "--target", self.serve(), "--jobs", 1,
                            "--max-findings", 1, "--out", "out", exits=1)
 
-        files = [path for path in (self.folder / "out").rglob("*") if path.is_file()]
-        everything = run.stdout + run.stderr + "".join(path.read_text() for path in files)
+        everything = self.all_output(run)
         for secret in ("key-1", "48151623", "token-2", "pass-3", "secret-4", "token-5", "token-6", "pass-7", "raw/key"):
             self.assertFalse(secret in everything, secret)
         [script] = (self.folder / "out").rglob("*.sh")
@@ -84,6 +90,16 @@ class SecretsTest(ProductTest):
             self.assertIn(name, bare.stderr)
         given = subprocess.run(["bash", script], env=os.environ | WRITTEN, capture_output=True, text=True, timeout=60)
         self.assertEqual(given.returncode, 1, given.stdout + given.stderr)
+
+    def test_the_answer_to_a_question_is_masked_too(self):
+        self.write("config.yaml", f"""\
+model: {{states: {{open: {{mint: "?"}}}}}}
+target: {self.serve()}
+events: {{mint: {{send: POST /accounts, read: {{output: json.access_token}}}}}}
+""")
+        run = self.misstep("run", "config.yaml", "--max-requests", 5, "--out", "out")
+        self.assertIn("output ***", run.stdout)
+        self.assertNotIn("token-5", self.all_output(run))
 
 
 class Orders(BaseHTTPRequestHandler):

@@ -125,6 +125,44 @@ TEST_CASE("an event that fetches its own token can be sent again after an interr
   CHECK(stage.play("[go, {event: go, interrupt: abandoned}, go]").ending == Ending::passed);
 }
 
+TEST_CASE("a correct refusal of an old ETag is no finding, wherever the ETag is kept") {
+  const std::string edit = "send: 'POST /things/{{id}}/edit', json: {tag: '{{tag}}'}";
+  const std::string fetch =
+      "{send: 'GET /things/{{id}}', keep: {tag: json.count}, read: {state: json.state}}";
+  const std::string binding = GENERATE_COPY("events: {edit: {keep: {tag: json.count}, " + edit + "}}",
+                                            "events: {edit: {" + edit + "}}\nobserve: " + fetch,
+                                            "events: {edit: [" + fetch + ", {" + edit + "}]}");
+  const auto play = [&](const std::string& steps, bool refuses_all = false) {
+    Scripted stage("{states: {open: {edit: {}}}}",
+                   "create: {send: POST /things, keep: {id: json.id, tag: json.zero}}\n" + binding);
+    stage.script = [&](const Visit& visit) {
+      if (visit.id == 0) stage.things.push_back({"open"});
+      return answer_if(visit.id == 0, {201, Value::Object{{"id", 1}, {"zero", 0}}});
+    };
+    stage.rules = [&](Thing& thing, const Visit& visit) -> Task<bool> {
+      co_await stage.loop.sleep_for(40ms);
+      co_return !refuses_all && visit.arguments["tag"] == Value(thing.count) && ++thing.count > 0;
+    };
+    return stage.play(steps).ending;
+  };
+  CAPTURE(binding);
+  CHECK(play("[edit, edit]") == Ending::passed);
+  CHECK(play("[{event: edit, interrupt: abandoned}, edit]") != Ending::failed);
+  CHECK(play("[{race: [edit, edit]}]") != Ending::failed);
+  CHECK(play("[edit]", true) == Ending::failed);
+  CHECK(play("[{race: [edit, edit]}]", true) == Ending::failed);
+}
+
+TEST_CASE("a timer may replace an ETag between its fetching and its use") {
+  const bool has_timer = GENERATE(true, false);
+  Scripted stage(fmt::format("{{states: {{a: {{edit: {{}}{}}}, b: {{edit: {{}}}}}}}}",
+                             has_timer ? ", within 5s: b" : ""),
+                 creating + R"(events:
+  edit: [{send: "GET /things/{{id}}", keep: {tag: json.count}}, {send: "POST /things/{{id}}/edit", json: "{{tag}}"}])");
+  stage.script = [](const Visit& visit) { return answer_if(visit.event == "edit", {412}); };
+  CHECK(stage.play("[edit]").ending == (has_timer ? Ending::inconclusive : Ending::failed));
+}
+
 TEST_CASE("an id that every reply repeats is still used after an interrupt") {
   Scripted stage(one_event, creating + "events: {go: {send: 'POST /things/{{id}}/go', keep: {id: json.id}}}");
   stage.script = [](const Visit& visit) {

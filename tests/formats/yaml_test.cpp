@@ -113,6 +113,16 @@ off (from spin), again: wash
 )");
 }
 
+TEST_CASE("a state with no way back remembers nothing") {
+  const std::string rows = R"(
+states:
+  on: {history: true, scrap: gone, inside: {states: {wash: {next: spin}, spin: {}}}}
+  gone: {}
+)";
+  CHECK(table_of("m.yaml", rows) == "\nwash, scrap: gone\nwash, next: spin\nspin, scrap: gone\n");
+  CHECK_THAT(table_of("m.yaml", rows + "  '*': {mend: on}"), Catch::Contains("gone (from spin), mend: spin"));
+}
+
 TEST_CASE("regions run in parallel, and join when all are done") {
   CHECK(table_of("m.yaml", R"(
 states:

@@ -1,5 +1,6 @@
 #include "misstep/generate/search.hpp"
 
+#include <regex>
 #include <set>
 
 #include <catch2/catch.hpp>
@@ -116,6 +117,21 @@ TEST_CASE("each transition is soon sent again at once, and tried right after eac
   }
 }
 
+TEST_CASE("a transition is soon tried at each distance from an event, long ones too") {
+  std::set<std::ptrdiff_t> distances;
+  const char* table = "states: {new: {approve: open}, open: {edit: open, approve: open, close: new}}";
+  for (const auto& sequence : DryRun(table, plain_only, GENERATE(1, 2, 3)).sequences(500)) {
+    std::ptrdiff_t edits = 0;
+    for (const std::string& step : sequence) {
+      if (step == "open/close") distances.insert(edits);
+      edits = step.ends_with("/approve") ? 0 : edits + (step == "open/edit" ? 1 : 0);
+    }
+  }
+  CHECK(distances.contains(0));
+  CHECK(distances.contains(1));
+  CHECK(*distances.rbegin() >= 10);
+}
+
 TEST_CASE("in a table without cycles, each cell is soon tried after each that can come before it") {
   std::set<std::pair<std::string, std::string>> pairs;
   const char* table = "states: {a: {one: b, two: d}, b: {two: c, three: d}, c: {three: d}, d: {}}";
@@ -157,6 +173,17 @@ TEST_CASE("each transition is raced against itself and a rival, and broken off i
                            "a/go, abandoned after 0s", "a/go, stalled half-way for 100ms"}) {
     CHECK(seen.contains(step));
   }
+}
+
+TEST_CASE("two entities are soon raced for the last of what they share") {
+  const char* seats =
+      "{entities: 3, shared: {left: 2}, states: {free: {hold: {if: left > 0, do: left -= 1, to: held}}, "
+      "held: {buy: sold, release: {to: free, do: left += 1}}, sold: {}}}";
+  const auto is_for_the_last = [](const std::vector<std::string>& sequence) {
+    static const std::regex hold(R"(\w+/hold[^|,]*)"), race(R"(\w+/race: (hold[^|]*) \| (?!\1$)hold[^|]*)");
+    return sequence.size() > 1 && std::regex_match(sequence[0], hold) && std::regex_match(sequence[1], race);
+  };
+  CHECK(std::ranges::any_of(DryRun(seats, {}, GENERATE(1, 2, 3)).sequences(1000), is_for_the_last));
 }
 
 TEST_CASE("with many jobs on long sequences, races do not crowd out interrupts") {

@@ -31,15 +31,25 @@ class Parcels:
             parcel["state"] = "lapsed"
         return {"state": parcel["state"].upper(), "stamps": parcel["stamps"]}
 
-    def stamp(self, parcel, note):
-        if parcel["state"] != "open":
-            return 409, {}
+    def dawdle(self):
         if self.fault == "race":
             self.lock.release()
             time.sleep(0.05)
             self.lock.acquire()
+
+    def add(self, parcel, seen):
+        if seen != parcel["stamps"]:
+            return 412, {}
+        self.dawdle()
+        parcel["stamps"] = seen + 1
+        return 200, {"stamps": seen + 1}
+
+    def stamp(self, parcel, note):
+        if parcel["state"] != "open":
+            return 409, {}
+        self.dawdle()
         parcel.update(state="stamped", stamps=parcel["stamps"] + 1, since=time.monotonic(), moved=0)
-        return 200, {"note": note.upper() if self.fault == "output" else note}
+        return 200, {"note": {"output": note.upper(), "echo": "for tok-0123456789"}.get(self.fault, note)}
 
     def handle(self, key, action, arguments):
         with self.lock:
@@ -48,10 +58,14 @@ class Parcels:
                 key = f"p {self.made}/é"
                 self.all[key] = {"state": "open", "stamps": 0, "since": 0, "moved": 0}
                 return 201, {"id": key}
+            if action == "ping":
+                return 200, {}
             parcel = self.all[key]
             view = self.view(parcel)
             if action == "stamp":
                 return self.stamp(parcel, arguments["note"])
+            if action == "add":
+                return self.add(parcel, arguments)
             if action == "send":
                 if parcel["state"] != "stamped" and not (self.fault == "cell" and parcel["state"] == "sent"):
                     return (500 if self.fault == "error" else 409), {}

@@ -43,6 +43,8 @@ class Oracle {
   void advance_clock(Duration move, Instant moved);
   // Whether a timer is past due on the test clock, yet was not seen to fire.
   bool has_overdue_timer() const;
+  // Whether a timer that has not been seen to fire may have done so by `now`.
+  bool may_have_fired(Instant now) const;
 
   // Whether any of these calls, if it took effect from `from` to `until`, could land on `effect`.
   bool may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const;
@@ -60,6 +62,7 @@ class Oracle {
     Instant until;
   };
 
+  std::span<const Possibility> last_seen() const { return last_seen_.empty() ? possibilities_ : last_seen_; }
   Window window_of(const Operation& operation) const;
   Duration clock_at(Instant instant) const;
   void search_all_outcomes(std::span<const Operation> operations) const;

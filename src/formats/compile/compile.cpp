@@ -68,11 +68,12 @@ class Flattener {
 
   StateId state_after(const Move& move) {
     for (const PlaceId place : move.entered) visited_[place] = true;
-    const auto [found, is_new] = ids_.try_emplace(move.standing, static_cast<StateId>(model_.states.size()));
+    const auto [found, is_new] = ids_.try_emplace(hierarchy_.with_useful_memory(move.standing),
+                                                  static_cast<StateId>(model_.states.size()));
     if (!is_new) return found->second;
     expect_room();
-    model_.states.add(namer_.state_for(move.standing));
-    rows_.add({&found->first, timers_of(move.standing)});
+    model_.states.add(namer_.state_for(found->first));
+    rows_.add({&found->first, timers_of(found->first)});
     return found->second;
   }
 

@@ -19,21 +19,44 @@ bool Standing::is_active(PlaceId place) const {
   return std::ranges::binary_search(active, place);
 }
 
-Hierarchy::Hierarchy(const Chart& chart) : chart_(chart), memory_(chart.places.size(), History::none) {
+Hierarchy::Hierarchy(const Chart& chart)
+    : chart_(chart), memory_(chart.places.size(), History::none), sources_(chart.places.size()) {
   for (const PlaceId id : chart.places.ids()) {
     const Place& place = chart.places[id];
     if (place.regions.size() > 1 || chart.done_cell(id) != nullptr) plain_ = false;
     remember(id, place.history);
-    for (const ChartCell& cell : place.cells) note_history(cell.alternatives);
+    for (const ChartCell& cell : place.cells) note_arrows(id, cell.alternatives);
   }
 }
 
-void Hierarchy::note_history(const std::vector<Alternative>& alternatives) {
+void Hierarchy::note_arrows(PlaceId from, const std::vector<Alternative>& alternatives) {
   for (const Alternative& alternative : alternatives) {
+    if (alternative.to) sources_[outermost_around(*alternative.to)].push_back(outermost_around(from));
     if (alternative.to && alternative.history) remember(*alternative.to, *alternative.history);
-    note_history(alternative.then);
-    note_history(alternative.interrupted);
+    note_arrows(alternative.to.value_or(from), alternative.then);
+    note_arrows(from, alternative.interrupted);
   }
+}
+
+PlaceId Hierarchy::outermost_around(PlaceId place) const {
+  return toward(root_place, place).value_or(root_place);
+}
+
+bool Hierarchy::may_return(PlaceId from, PlaceId to) const {
+  std::set<PlaceId>& leading = leading_to_[to];
+  for (std::vector<PlaceId> waiting{to}; !waiting.empty();) {
+    const PlaceId place = waiting.back();
+    waiting.pop_back();
+    if (leading.insert(place).second) std::ranges::copy(sources_[place], std::back_inserter(waiting));
+  }
+  return leading.contains(from) || leading.contains(root_place);  // the cells of "*" are in every state
+}
+
+Standing Hierarchy::with_useful_memory(Standing standing) const {
+  std::erase_if(standing.remembered, [&](PlaceId place) {
+    return !may_return(outermost_around(standing.active.back()), outermost_around(place));
+  });
+  return standing;
 }
 
 void Hierarchy::remember(PlaceId composite, History history) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "misstep/formats/chart.hpp"
@@ -32,6 +34,9 @@ class Hierarchy {
   // Every way of going on from `move` to `target`: more than one where a region has several starts.
   std::vector<Move> go(Move move, PlaceId target, std::optional<History> history = {}) const;
 
+  // Without what it remembers of composites that it can never enter again.
+  Standing with_useful_memory(Standing standing) const;
+
   // The active places, each after those inside it, and regions in their written order.
   std::vector<PlaceId> innermost_first(const Standing& standing) const;
 
@@ -44,7 +49,9 @@ class Hierarchy {
     std::optional<History> history;
   };
 
-  void note_history(const std::vector<Alternative>& alternatives);
+  void note_arrows(PlaceId from, const std::vector<Alternative>& alternatives);
+  PlaceId outermost_around(PlaceId place) const;
+  bool may_return(PlaceId from, PlaceId to) const;
   void remember(PlaceId composite, History history);
   std::optional<PlaceId> member_of(const std::vector<PlaceId>& places, PlaceId parent,
                                    std::size_t region) const;
@@ -57,6 +64,9 @@ class Hierarchy {
 
   const Chart& chart_;
   Indexed<PlaceId, History> memory_;  // how much of each composite some way of entering it asks for
+  // Among outermost states: where each is entered from, and once asked for, all that lead to it.
+  Indexed<PlaceId, std::vector<PlaceId>> sources_;
+  mutable std::map<PlaceId, std::set<PlaceId>> leading_to_;
   bool plain_ = true;
 };
 

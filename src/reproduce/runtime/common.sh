@@ -5,6 +5,18 @@ pause_until() { now && pause $(($1 - now)); }
 give_up() { echo "$*" >&2 && exit 2; }
 remember() { kept[$1]=$2 kept_json[$1]=${3:-$(jq -n --arg text "$2" '$text')}; }
 
+# Prints a text without the secrets of this try.
+say() {
+  local text=$1 secret
+  while IFS= read -r secret; do ((${#secret} < 4)) || text=${text//"$secret"/***}; done <"$work/secrets"
+  echo "$text"
+}
+note_secrets() {
+  local name
+  for name in "${required[@]}"; do echo "${!name}"; done
+  for name in "${!kept[@]}"; do [[ " ${secret_keeps[*]} " != *" ${name%.*} "* ]] || echo "${kept[$name]}"; done
+} >>"$work/secrets"
+
 all_kept() {
   local name members=
   for name in "${!kept_json[@]}"; do members+=",\"$name\": ${kept_json[$name]}"; done
@@ -50,7 +62,7 @@ reply_lines() {
 read_reply() {
   now && received=$now
   local assignments
-  if ((release > 0)); then
+  if [[ $call == "$work"/race* ]]; then
     IFS= read -r -d '' assignments < <(reply_lines "$1" | reader)
   else
     reply_lines "$1" >&"$to_reader"
@@ -92,6 +104,7 @@ wait_for() { pause_until $((last_step += $1)); }
 race() {
   now
   local start=$((now + 150000)) apart=$1 runner runners=()
+  rm -f "$work"/race*/seen
   for runner in "${@:2}"; do
     release=$((start + ${#runners[@]} * apart)) call=$work/race${#runners[@]} lane=${runner%:*} ask "${runner#*:}" &
     runners+=($!)
@@ -101,7 +114,10 @@ race() {
 }
 gather_race() {
   local runner all=() IFS=,
-  for ((runner = 0; runner < $1; runner++)); do source "$work/race$runner/seen" && all+=("$seen"); done
+  for ((runner = 0; runner < $1; runner++)); do
+    [[ -f $work/race$runner/seen ]] || give_up "A call could not be sent."
+    source "$work/race$runner/seen" && all+=("$seen")
+  done
   now && received=$now seen=${all[*]}
 }
 
@@ -110,6 +126,7 @@ interrupt() {
   if [[ $1 == restart ]]; then
     now
     local start=$((now + 100000)) runner
+    rm -f "$work/race0/seen"
     release=$start call=$work/race0 how=restart ask "$3" &
     runner=$!
     pause_until $((start + $2))
@@ -125,8 +142,9 @@ interrupt() {
 
 # Notes what was just seen, beside all that the model allows. It is judged at the end, to keep the steps quick.
 expect() {
+  note_secrets
+  ((tried > 1)) || say "     $seen"
   local IFS=,
-  ((tried > 1)) || echo "     $seen"
   echo "{\"step\": $number, \"at\": $received, \"began\": [${began[*]}], \"seen\": [$seen], \"allowed\": [$*]}" >>"$work/checks"
 }
 
@@ -156,7 +174,8 @@ try_once() {
     echo "This try ran so late that a timer may have fired by right."
     return 2
   fi
-  jq --raw-output '"Step \(.step) gave \(.seen | map(tojson) | join(" and "))", (.allowed[:8][] | "  allowed: \(tojson)")' <<<"$divergence"
+  say "$(jq --raw-output '"Step \(.step) gave \(.seen | map(tojson) | join(" and "))",
+    (.allowed[:8][] | "  allowed: \(tojson)")' <<<"$divergence")"
   jq --exit-status --arg weather "$weather" 'any(.seen[].told; IN($weather | split(" ")[]))' <<<"$divergence" >/dev/null || return 1
   return 2
 }
