@@ -8,7 +8,7 @@
 namespace misstep {
 namespace {
 
-enum class Relation { first = 2, previous, recent, event, events, resent, turns, arrival, streak };
+enum class Relation { first = 2, previous, recent, events, resent, turns, arrival, streak };
 
 std::uint64_t hash_of(Relation relation, auto id) {
   return mixed(index_of(relation), index_of(id));
@@ -28,19 +28,15 @@ Contexts::Contexts(const Model& model, const Layout& layout) : tried_(layout.ite
     return Worths{static_cast<float>(prior * layout.share_of_refusal() / contexts),
                   static_cast<float>(prior * layout.share_of_transition() / contexts)};
   };
-  const auto for_events = [&](double prior, double contexts) {
-    return Worths{static_cast<float>(prior * (1 - prior::shows_in_valid_cell) / contexts / events),
-                  static_cast<float>(prior * prior::shows_in_valid_cell / contexts / events)};
-  };
   first_step_ = for_cells(prior::first_step, events);
   after_arrival_ = for_cells(prior::after_arrival, arrivals);
   after_refusal_ = for_cells(prior::after_refusal, events);
   recent_step_ = for_cells(prior::recent_step, 4 * events);
-  after_event_ = for_events(prior::after_event, events);
-  after_events_ = for_events(prior::after_events, events * events);
+  const double triple = prior::after_events / (events * events * events);
+  after_events_ = {static_cast<float>(triple * (1 - prior::shows_in_valid_cell)),
+                   static_cast<float>(triple * prior::shows_in_valid_cell)};
   for (std::size_t i = 0; i < chains_.size(); ++i)
     chains_[i][1] = static_cast<float>(prior::chain[i] / layout.chain_count(i + 2));
-  chains_[0][0] = static_cast<float>(prior::came_from / layout.invalid_count() / arrivals);
   any_after_arrival_ = prior::any_after_arrival / layout.valid_count();
   lockout_ = prior::lockout / layout.invalid_count();
   resent_ = prior::resent / layout.valid_count();
@@ -60,10 +56,7 @@ Contexts::Outlook Contexts::outlook(const Recent& recent) const {
   }
   for (std::size_t i = 0; i < chains_.size() && recent.chains[i] != 0; ++i)
     outlook.of_item.push_back({recent.chains[i], chains_[i]});
-  const std::uint64_t event = hash_of(Relation::event, recent.events[0]);
-  outlook.of_event.push_back({event, after_event_});
-  if (recent.last[1] != Recent::none)
-    outlook.of_event.push_back({mixed(event, index_of(recent.events[1])), after_events_});
+  outlook.events = mixed(hash_of(Relation::events, recent.events[0]), index_of(recent.events[1]));
   return outlook;
 }
 
@@ -76,10 +69,10 @@ void Contexts::for_each_key(const Outlook& outlook, const Edge& edge, const auto
     if (worths[side] > 0) take(hash + item, worths[side]);
   }
   if (edge.timer) return;
-  for (const auto& [hash, worths] : outlook.of_event)
-    take(hash + 2 * index_of(edge.call.event) + side, worths[side]);
   const Recent& recent = outlook.recent;
   if (recent.first == Recent::none) return;
+  if (recent.last[1] != Recent::none)
+    take(outlook.events + 2 * index_of(edge.call.event) + side, after_events_[side]);
   if (recent.tallies[Recent::refused_in_a_row] == 0) {
     take(hash_of(Relation::arrival, recent.last[0]) + side, any_after_arrival_);
     if (edge.call.event == recent.events[0]) take(hash_of(Relation::resent, recent.last[0]) + item, resent_);

@@ -18,7 +18,7 @@ class Contexts {
       std::array<float, 2> worths{};  // for a refusal, and for a transition
     };
     boost::container::static_vector<Context, 10> of_item;
-    boost::container::static_vector<Context, 2> of_event;
+    std::uint64_t events = 0;  // a hash of the last two
     const Recent& recent;
   };
 
@@ -36,7 +36,7 @@ class Contexts {
   void for_each_key(const Outlook& outlook, const Edge& edge, const auto& take) const;
 
   KeySet tried_;
-  Worths first_step_, after_arrival_, after_refusal_, recent_step_, after_event_, after_events_;
+  Worths first_step_, after_arrival_, after_refusal_, recent_step_, after_events_;
   std::array<Worths, 4> chains_{};
   double any_after_arrival_ = 0;
   double lockout_ = 0;

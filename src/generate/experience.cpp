@@ -23,7 +23,7 @@ bool has_more_than_a_state(const Configuration& configuration) {
 
 // The share of the faults that need a high tally which a tally of `reached` would show.
 double share_shown(std::size_t tally, double reached) {
-  const double usual = tally == Recent::refused_in_a_row ? 5 : 12;
+  const double usual = tally == Recent::refused ? 12 : 5;
   return reached * reached / (reached * reached + usual * usual);
 }
 
@@ -59,12 +59,12 @@ void Experience::start_over(std::uint64_t seed) {
   by_state_.assign(model_.states.size(), {});
   contexts_.emplace(model_, layout_);
   pairings_.emplace(layout_);
+  marks_.emplace(model_, layout_);
   variants_.emplace(items_.size());
   attractions_.assign(model_.states.size(), std::nullopt);
   highest_level_ = steps_ = 0;
   urgency_ = 1;
   set_worths(seed);
-  absences_.assign(1, transitions_);
 }
 
 void Experience::set_worths(std::uint64_t seed) {
@@ -88,7 +88,6 @@ void Experience::set_worths(std::uint64_t seed) {
     known.emphasis =
         static_cast<float>(noise * (item.accepts() ? abilities_.mix.valid : abilities_.mix.invalid) *
                            (item.event ? abilities_.events[*item.event].weight : 1));
-    if (item.accepts()) transitions_.set(bit_of(id));
   }
 }
 
@@ -138,19 +137,14 @@ double Experience::gain_of_variant(const Configuration& from, const Edge& edge) 
   return share > 0 ? share * known.cell_worth * prior::fading(known.variants / 8) : 0;
 }
 
-// What the whole of the sequence so far has had much of, or none of.
+// What the whole of the sequence so far may have left behind.
 double Experience::gain_of_past(const Edge& edge, const Recent& recent) const {
   const Known& known = items_[edge.item];
-  double gain = 0;
+  double gain = marks_->gain(edge.item, recent.marks);
   for (std::size_t tally = 0; tally < prior::tally.size(); ++tally) {
     if (recent.tallies[tally] > known.tallies[tally])
       gain += prior::tally[tally] *
               (share_shown(tally, recent.tallies[tally]) - share_shown(tally, known.tallies[tally]));
-  }
-  if (edge.effect == Effect::accept) {
-    const TransitionBits newly_absent = absences_[known.absences] & ~recent.taken;
-    if (newly_absent.any())
-      gain += prior::missing_cause * static_cast<double>(newly_absent.count()) / layout_.existing_count();
   }
   return gain * layout_.share_of(edge.item);
 }
@@ -203,12 +197,7 @@ void Experience::record_past(const Edge& edge, const Recent& recent) {
   Known& known = items_[edge.item];
   for (std::size_t tally = 0; tally < known.tallies.size(); ++tally)
     known.tallies[tally] = std::max(known.tallies[tally], static_cast<std::uint16_t>(recent.tallies[tally]));
-  if (edge.effect != Effect::accept) return;
-  if (known.absences == 0) {
-    known.absences = static_cast<std::uint32_t>(absences_.size());
-    absences_.push_back(transitions_);
-  }
-  absences_[known.absences] &= recent.taken;
+  marks_->record(edge.item, recent.marks);
 }
 
 void Experience::record_covered(ItemId item) {

@@ -75,7 +75,6 @@ class Experience {
     bool covered = false;
     Ladder ladder;  // of streaks where it stays in its state, else of uses in one sequence
     std::array<std::uint16_t, 3> tallies{};  // the highest of Recent's with which it has been tried
-    std::uint32_t absences = 0;              // index in absences_; 0 until it is first tried
   };
 
   double untried_worth(const Known& known) const;
@@ -96,9 +95,8 @@ class Experience {
   Indexed<StateId, std::array<std::uint32_t, 2>> by_state_;
   std::optional<Contexts> contexts_;
   std::optional<Pairings> pairings_;
-  std::optional<KeySet> variants_;        // values of arguments and variables
-  std::vector<TransitionBits> absences_;  // those that have come before a transition each time
-  TransitionBits transitions_;
+  std::optional<KeySet> variants_;  // values of arguments and variables
+  std::optional<MarksTried> marks_;
   Indexed<StateId, std::optional<Attraction>> attractions_;  // none where it must be worked out again
   std::size_t highest_level_ = 0;
   std::size_t steps_ = 0;

@@ -1,28 +1,21 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <vector>
 
+#include "marks.hpp"
 #include "misstep/core/hash.hpp"
 #include "misstep/model/state_space.hpp"
 
 namespace misstep {
 
-// A set of transitions. In a larger table several share a bit.
-using TransitionBits = std::bitset<256>;
-
-inline std::size_t bit_of(ItemId item) {
-  return index_of(item) % TransitionBits().size();
-}
-
 // What a step's gain depends on, of the steps before it; cheap enough to carry along each way that is
 // weighed.
 struct Recent {
   static constexpr auto none = static_cast<ItemId>(UINT32_MAX);
-  enum Tally { accepted, refused, refused_in_a_row };
+  enum Tally { refused, refused_in_a_row, refused_on_balance };
 
-  TransitionBits taken;
+  Marks marks;
   ItemId first = none;
   std::array<ItemId, 4> last{none, none, none, none};  // the latest first
   std::array<EventId, 2> events{};                     // of the first two of those
@@ -40,14 +33,13 @@ struct Recent {
     next.events = {edge.call.event, events[0]};
     next.streak = item == last[0] ? streak + 1 : 1;
     next.turns = item == last[1] && item != last[0] ? turns + 1 : 0;
+    next.marks.follow(edge);
     if (edge.effect != Effect::accept) {
-      ++next.tallies[refused];
-      ++next.tallies[refused_in_a_row];
+      for (std::uint32_t& tally : next.tallies) ++tally;
       return next;
     }
-    ++next.tallies[accepted];
+    if (tallies[refused_on_balance] > 0) --next.tallies[refused_on_balance];
     next.tallies[refused_in_a_row] = 0;
-    next.taken.set(bit_of(item));
     next.chains[0] = mixed(1, index_of(item));
     for (std::size_t i = 1; i < chains.size(); ++i)
       next.chains[i] = chains[i - 1] != 0 ? mixed(chains[i - 1], index_of(item)) : 0;

@@ -18,22 +18,21 @@ inline constexpr double configuration = 0.15;      // for some values of the var
 inline constexpr double hidden_target = 1.2;       // by leading to a wrong state that looks right
 inline constexpr double earlier_cause = 0.6;       // once another cell has been used
 inline constexpr double cause_twice = 0.1;         // once it has been used twice
-inline constexpr double missing_cause = 0.08;      // as long as another has not
 inline constexpr double first_step = 0.04;         // where the sequence began in some way
 inline constexpr double after_arrival = 0.06;      // right after a transition
 inline constexpr double any_after_arrival = 0.15;  // with most others of its state, right after a transition
 inline constexpr double after_refusal = 0.1;       // right after a refusal
-inline constexpr double resent = 0.05;             // right after its event was accepted
+inline constexpr double resent = 0.08;             // right after its event was accepted
 inline constexpr double recent_step = 0.08;        // within four steps of another
-inline constexpr double came_from = 0.025;         // as a refusal, where its state was reached in some way
-inline constexpr double after_event = 0.03;        // in any state, right after some event
-inline constexpr double after_events = 0.04;       // or after two
+inline constexpr double after_events = 0.04;       // in any state, right after two events
 inline constexpr double alternation = 0.01;        // in turns with another
 inline constexpr double count = 1.3;               // the n-th time
 inline constexpr double streak = 0.9;              // the n-th time in a row
 inline constexpr double lockout = 0.25;            // with most others of its state, right after a streak
-// …after n transitions, after n refusals, or right after n of those in a row
-inline constexpr std::array tally{0.06, 0.09, 0.05};
+// …after n refusals, right after n in a row, or with n that no transition has made up for
+inline constexpr std::array tally{0.12, 0.05, 0.1};
+// …with one of the `Marks`, by their sort
+inline constexpr std::array marks{0.35, 0.25, 0.3, 0.3, 0.2, 0.3, 0.3, 0.35, 0.25};
 // …or at the end of a run of 2, 3, 4 or 5 transitions.
 inline constexpr std::array chain{0.09, 0.3, 0.07, 0.025};
 
@@ -54,8 +53,8 @@ inline constexpr double preparation = 0.9;
 inline constexpr double hidden_preparation = 0.4;
 
 // What is at hand would cost a journey later, so it counts more; what cannot be undone counts less.
-inline constexpr double staying = 1.8;
-inline constexpr double one_way = 0.43;
+inline constexpr double staying = 1.6;
+inline constexpr double one_way = 0.5;
 inline constexpr double dead_end = 0.65;
 inline constexpr double restart = 0.4;
 // A step that another sequence is on its way to keeps this share of its gain.
