@@ -24,8 +24,13 @@ foreach(folder core expr model formats oracle generate plan shrink config report
     target_link_libraries(${folder}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
   endforeach()
   target_link_libraries(${folder}_tests PRIVATE test_main)
-  add_test(NAME ${folder} COMMAND ${folder}_tests)
-  set_tests_properties(${folder} PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  # Each file is a test of its own, so that the long ones run side by side.
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --filenames-as-tags --warn NoTests "[#${name}]")
+    set_tests_properties(${folder}/${name} PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  endforeach()
 endforeach()
 
 # Each Python file drives the built program as a user would.

@@ -1,4 +1,5 @@
-add_library(mutants STATIC tables.cpp mutant.cpp tuning_faults.cpp mistakes.cpp histories.cpp held_out_faults.cpp narrow_faults.cpp hunt.cpp)
+add_library(mutants STATIC tables.cpp mutant.cpp hunt.cpp informed.cpp
+  tuning_faults.cpp mistakes.cpp histories.cpp broad_faults.cpp narrow_faults.cpp fresh_faults.cpp)
 target_include_directories(mutants PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(mutants PUBLIC misstep_campaign spdlog::spdlog)
 

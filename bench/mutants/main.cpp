@@ -1,21 +1,25 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include <fmt/core.h>
 
-#include "mutant.hpp"
+#include "placing.hpp"
 
 namespace misstep::mutants {
 namespace {
 
-constexpr const char* usage = R"(usage:
-  mutants_bench tuning|held-out FIRST_SEED SEEDS   requests to find and to report, by kind of fault and shape of table
-  mutants_bench narrow FIRST_SEED SEEDS            the same for the held-out kinds that are wrong in one cell only
-  mutants_bench survey FIRST_SEED SEEDS            requests to find, with far less noise, for the tuning kinds
-  mutants_bench survey-8 FIRST_SEED SEEDS          the same with 8 jobs
-  mutants_bench KIND SHAPE SEED                    every sequence sent to one mutant of a tuning kind
+constexpr const char* usage =
+    R"(usage: mutants_bench WHAT SET FIRST_SEED SEEDS, where SET is tuning, broad, narrow or fresh
+  report     requests to find and to report, by kind of fault and shape of table
+  survey     requests to find, with far less noise
+  survey-8   the same with 8 jobs
+  informed   the same, beside a search that is told the set's kinds
+or: mutants_bench trace KIND SHAPE SEED, for every sequence sent to one mutant of a tuning kind
 )";
+
+using Kinds = std::vector<FaultKindMaker>;
 
 constexpr std::uint64_t cut_off = 50'000;
 
@@ -70,7 +74,7 @@ bool is_shortest_in_its_cell(const Mutant& mutant, const Hunt& result) {
   return result.length == mutant.shortest || result.length == shortest_failure(mutant, cell);
 }
 
-void measure(const std::vector<FaultKindMaker>& kinds, std::uint64_t first_seed, std::uint64_t seeds) {
+void measure(const Kinds& kinds, std::uint64_t first_seed, std::uint64_t seeds) {
   Totals totals;
   for (const FaultKindMaker& kind : kinds) {
     for (const std::string& shape : shapes()) {
@@ -91,33 +95,73 @@ void measure(const std::vector<FaultKindMaker>& kinds, std::uint64_t first_seed,
   totals.print({"found", "shortest", "in cell", "to find", "to report"});
 }
 
+Mutant correct_system(const std::string& shape, std::uint64_t seed, Random& random) {
+  Mutant mutant{.table = make_table(shape, random), .fault = harmless};
+  mutant.table.blind = is_blind(seed);
+  return mutant;
+}
+
+std::uint64_t cells_of(const Mutant& mutant) {
+  return std::uint64_t{1} * mutant.table.states() * mutant.table.events();
+}
+
+// Up to `each` faults of every kind that can show in this table, in random order.
+std::vector<Mutant> placements(Mutant mutant, const Kinds& kinds, std::size_t each, Random& random) {
+  std::vector<Mutant> all;
+  for (const FaultKindMaker& kind : kinds) {
+    mutant.kind = kind.name;
+    for (std::size_t placed = 0, tries = 0; placed < each && tries < 4 * each; ++tries) {
+      mutant.fault = kind.make(mutant.table, random);
+      if (shortest_failure(mutant) == 0) continue;
+      all.push_back(mutant);
+      ++placed;
+    }
+  }
+  std::ranges::shuffle(all, random);
+  return all;
+}
+
 // Until its first wrong reply, a run is the same whatever the fault. So one run on a correct table tells when
 // each of many faults would have been found.
-void survey(std::uint64_t first_seed, std::uint64_t seeds, std::uint64_t jobs) {
-  constexpr int placements = 16;
+void survey(const Kinds& kinds, std::uint64_t first_seed, std::uint64_t seeds, std::uint64_t jobs) {
   constexpr double usual_shrinking = 30;
   Totals totals;
   for (const std::string& shape : shapes()) {
     for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {
       Random random(seed);
-      Mutant mutant{.table = make_table(shape, random), .fault = [](Cell /*cell*/, Behaviour& /*does*/) {}};
-      mutant.table.blind = is_blind(seed);
-      const std::uint64_t cells = std::uint64_t{1} * mutant.table.states() * mutant.table.events();
-      const Hunt correct = hunt(mutant, seed, std::min(cut_off, 150 * cells), jobs);
-      for (const FaultKindMaker& kind : tuning_kinds()) {
-        mutant.kind = kind.name;
-        for (int placed = 0, tries = 0; placed < placements && tries < 4 * placements; ++tries) {
-          mutant.fault = kind.make(mutant.table, random);
-          const std::optional<std::uint64_t> request = first_wrong_reply(mutant, correct);
-          if (!request && shortest_failure(mutant) == 0) continue;
-          ++placed;
-          const auto to_find = static_cast<double>(request.value_or(std::min(cut_off, 2 * correct.requests)));
-          totals.add(mutant, {{to_find, to_find + usual_shrinking}, {!request}});
-        }
+      const Mutant correct = correct_system(shape, seed, random);
+      const Hunt run = hunt(correct, seed, std::min(cut_off, 150 * cells_of(correct)), jobs);
+      for (const Mutant& mutant : placements(correct, kinds, 16, random)) {
+        const std::optional<std::uint64_t> request = first_wrong_reply(mutant, run);
+        const auto to_find = static_cast<double>(request.value_or(std::min(cut_off, 2 * run.requests)));
+        totals.add(mutant, {{to_find, to_find + usual_shrinking}, {!request}});
       }
     }
   }
   totals.print({"missed", "to find", "plus 30"});
+}
+
+// Both searches stop at one count, which is then the figure of each fault that they have missed. The widest
+// shape is left out, since no affordable sample covers its faults.
+void compare_with_informed(const Kinds& kinds, std::uint64_t first_seed, std::uint64_t seeds) {
+  Totals totals;
+  for (const std::string& shape : std::span(shapes()).first(shapes().size() - 1)) {
+    for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {
+      Random random(seed);
+      const Mutant correct = correct_system(shape, seed, random);
+      const std::uint64_t most = 12 * cells_of(correct);
+      const Hunt ours = hunt(correct, seed, most);
+      const Hunt informed =
+          informed_hunt(placements(correct, kinds, 6000 / kinds.size(), random), most, random);
+      for (const Mutant& mutant : placements(correct, kinds, 32, random)) {
+        const auto to_find = [&](const Hunt& run) {
+          return static_cast<double>(first_wrong_reply(mutant, run).value_or(most));
+        };
+        totals.add(mutant, {{to_find(ours), to_find(informed)}, {}});
+      }
+    }
+  }
+  totals.print({"misstep", "informed"});
 }
 
 // "3b" is the second event in state 3. It is in capitals where the table accepts it, and "!" marks a wrong
@@ -139,18 +183,24 @@ void trace(const FaultKindMaker& kind, const std::string& shape, std::uint64_t s
   fmt::print("The shortest has {} steps.\n", mutant.shortest);
 }
 
-bool run(const std::string& what, const std::string& first, std::uint64_t second) {
-  const std::vector<FaultKindMaker> kinds = what == "held-out" ? held_out_kinds() : tuning_kinds();
-  if (what == "tuning" || what == "held-out") {
+bool run(const std::string& what, const std::string& subject, const std::string& first,
+         std::uint64_t second) {
+  if (what == "trace") {
+    const Kinds kinds = tuning_kinds();
+    const auto kind = std::ranges::find(kinds, subject, &FaultKindMaker::name);
+    if (kind != kinds.end()) trace(*kind, first, second);
+    return kind != kinds.end();
+  }
+  const Kinds kinds = kinds_in(subject);
+  if (kinds.empty()) return false;
+  if (what == "report") {
     measure(kinds, std::stoull(first), second);
-  } else if (what == "narrow") {
-    measure(narrow_kinds(), std::stoull(first), second);
   } else if (what == "survey" || what == "survey-8") {
-    survey(std::stoull(first), second, what == "survey" ? 1 : 8);
+    survey(kinds, std::stoull(first), second, what == "survey" ? 1 : 8);
+  } else if (what == "informed") {
+    compare_with_informed(kinds, std::stoull(first), second);
   } else {
-    const auto kind = std::ranges::find(kinds, what, &FaultKindMaker::name);
-    if (kind == kinds.end()) return false;
-    trace(*kind, first, second);
+    return false;
   }
   return true;
 }
@@ -159,7 +209,9 @@ bool run(const std::string& what, const std::string& first, std::uint64_t second
 }  // namespace misstep::mutants
 
 int main(int count, char** arguments) {
-  if (count == 4 && misstep::mutants::run(arguments[1], arguments[2], std::stoull(arguments[3]))) return 0;
+  if (count == 5 &&
+      misstep::mutants::run(arguments[1], arguments[2], arguments[3], std::stoull(arguments[4])))
+    return 0;
   fmt::print(stderr, "{}", misstep::mutants::usage);
   return 2;
 }

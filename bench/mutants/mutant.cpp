@@ -16,6 +16,13 @@ bool Mutant::is_wrong(Cell cell, const Behaviour& reply) const {
   return reply.status != table.status(cell) || (!table.blind && reply.state != table.after(cell));
 }
 
+std::vector<FaultKindMaker> kinds_in(const std::string& set) {
+  if (set == "tuning") return tuning_kinds();
+  if (set == "broad") return broad_kinds();
+  if (set == "narrow") return narrow_kinds();
+  return set == "fresh" ? fresh_kinds() : std::vector<FaultKindMaker>();
+}
+
 std::size_t shortest_failure(const Mutant& mutant, std::optional<Cell> where) {
   struct Place {
     Behaviour real;

@@ -58,10 +58,13 @@ struct FaultKindMaker {
 };
 
 const std::vector<std::string>& shapes();
-// The search and the shrinker are fitted to the first, and must never be to the others.
+// The search and the shrinker must never be fitted to the last of these.
 std::vector<FaultKindMaker> tuning_kinds();
-std::vector<FaultKindMaker> held_out_kinds();
-std::vector<FaultKindMaker> narrow_kinds();  // each is wrong in one cell only
+std::vector<FaultKindMaker> broad_kinds();
+std::vector<FaultKindMaker> narrow_kinds();
+std::vector<FaultKindMaker> fresh_kinds();
+// "tuning", "broad", "narrow" or "fresh"; none for any other name.
+std::vector<FaultKindMaker> kinds_in(const std::string& set);
 StateTable make_table(const std::string& shape, Random& random);
 
 // The length of the shortest sequence that shows the fault, or shows it in one cell; 0 where none does.
@@ -86,6 +89,10 @@ struct Hunt {
 
 // Runs misstep with its default mix, on simulated time.
 Hunt hunt(const Mutant& mutant, std::uint64_t seed, std::uint64_t most_requests, std::uint64_t jobs = 1);
+
+// What a search would send to a correct system, had it been told that the fault is like one of `sample`,
+// which share a table.
+Hunt informed_hunt(const std::vector<Mutant>& sample, std::uint64_t most_requests, Random& random);
 
 // The first request among those of `hunt` that this mutant answers wrongly.
 std::optional<std::uint64_t> first_wrong_reply(const Mutant& mutant, const Hunt& hunt);

@@ -3,8 +3,7 @@
 
 #include "placing.hpp"
 
-// Held out: do not read this file while tuning. Each fault answers wrongly in one cell, after some histories
-// and not after others.
+// Each fault answers wrongly in one cell, after some histories and not after others.
 namespace misstep::mutants {
 namespace narrow {
 namespace {

@@ -16,7 +16,7 @@
 #include "mutant.hpp"
 
 // mutant_server SEED CUT_OFF
-// serves one held-out mutant on loopback, and prints a line of JSON that describes it. It ends when its input
+// serves one mutant on loopback, and prints a line of JSON that describes it. It ends when its input
 // does, or at the request after CUT_OFF, and prints how many requests came.
 namespace misstep::mutants {
 namespace {
@@ -24,11 +24,11 @@ namespace {
 namespace http = boost::beast::http;
 using boost::asio::ip::tcp;
 
-constexpr std::uint64_t first_narrow_seed = 40'001;
-
 // Seeds in a row go through every pair of a kind and a shape, and hide the state in a quarter of the pairs.
 Mutant mutant_of(std::uint64_t seed) {
-  const std::vector<FaultKindMaker> kinds = seed < first_narrow_seed ? held_out_kinds() : narrow_kinds();
+  const std::vector<FaultKindMaker> kinds = kinds_in(seed <= 40'000   ? "broad"
+                                                     : seed <= 50'000 ? "narrow"
+                                                                      : "fresh");
   const std::size_t shape = seed % shapes().size();
   const std::size_t kind = seed / shapes().size() % kinds.size();
   return make_mutant(shapes()[shape], kinds[kind], (shape + kind) % 4 == 0, seed);

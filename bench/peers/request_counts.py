@@ -1,4 +1,4 @@
-"""Requests until a shrunk counterexample is reported, on the held-out mutants."""
+"""Requests until a shrunk counterexample is reported, on three sets of mutants."""
 
 import csv
 import json
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from tools import HERE, PEERS, Target, Toolbox, finding_length
 
-MUTANT_SEEDS = {"broad": range(30001, 30085), "narrow": range(40001, 40073)}
+MUTANT_SEEDS = {"broad": range(30001, 30085), "narrow": range(40001, 40073), "fresh": range(50001, 50073)}
 TOOL_SEEDS = range(1, 6)
 CUT_OFF = 50_000
 KEPT = HERE / "peers.tsv"
@@ -204,7 +204,7 @@ def print_overall(outcomes: list[Outcome], sets: list[str]) -> None:
     ratio = geometric_mean(outcome.ratio for outcome in outcomes)
     shortest = sum(outcome.ours.lengths.count(outcome.mutant.shortest) for outcome in outcomes)
     runs = sum(len(outcome.ours.runs) for outcome in outcomes)
-    print(f"Over {len(outcomes)} {' and '.join(sets)} mutants: best peer / misstep {ratio:.2f}, "
+    print(f"Over {len(outcomes)} {', '.join(sets)} mutants: best peer / misstep {ratio:.2f}, "
           f"shortest in {share(shortest, runs)} of misstep's runs")
 
 

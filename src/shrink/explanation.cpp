@@ -16,6 +16,18 @@ using Kind = Explanation::Kind;
 constexpr std::uint32_t low_bits = 8;
 constexpr std::uint32_t low_part = (1U << low_bits) - 1;
 
+// A bit for each value of the trait that is counted.
+std::uint32_t variety_after(const Explanation& explanation, std::uint32_t memory, const Act& act) {
+  const Filter& counted = explanation.causes.front();
+  return act.has(counted.marks) ? memory | 1U << (act[counted.trait] % 32) : memory;
+}
+
+// Where any step may overflow a set, it is the one that adds to it.
+std::uint32_t variety_at(const Explanation& explanation, std::uint32_t memory, const Act& act) {
+  return static_cast<std::uint32_t>(
+      std::popcount(explanation.target.is_one_cell() ? memory : variety_after(explanation, memory, act)));
+}
+
 [[gnu::always_inline]] inline bool is_armed(Kind kind, const Explanation& explanation, std::uint32_t memory,
                                             const Act& act) {
   const auto causes = static_cast<std::uint32_t>(explanation.causes.size());
@@ -25,7 +37,7 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
     case Kind::multiple:
       return memory == explanation.times;
     case Kind::variety:
-      return std::cmp_greater_equal(std::popcount(memory), explanation.times);
+      return variety_at(explanation, memory, act) >= explanation.times;
     case Kind::periodic:
       return memory + 1 == explanation.times;
     case Kind::opening:
@@ -101,10 +113,8 @@ constexpr std::uint32_t low_part = (1U << low_bits) - 1;
       return memory + first == times ? 0 : memory + first;
     case Kind::multiple:
       return first != 0 ? memory % times + 1 : memory;
-    case Kind::variety: {  // a bit for each value
-      const Filter& counted = explanation.causes.front();
-      return act.has(counted.marks) ? memory | 1U << (act[counted.trait] % 32) : memory;
-    }
+    case Kind::variety:
+      return variety_after(explanation, memory, act);
     case Kind::together:
       return std::min(memory + std::min(met, 1U), times);
     case Kind::recent:
@@ -182,7 +192,7 @@ std::uint32_t Reasoner::most_times(Explanation explanation, const Walk& walk) {
   Memory memory = 0;
   for (const Act* act : std::span(walk).first(walk.size() - 1))
     memory = remembering(explanation.kind, explanation, memory, *act);
-  if (explanation.kind == Kind::variety) return static_cast<std::uint32_t>(std::popcount(memory));
+  if (explanation.kind == Kind::variety) return variety_at(explanation, memory, *walk.back());
   if (explanation.kind == Kind::stale) return memory - std::min(memory, 1U);
   return memory <= explanation.times ? memory : 0;
 }

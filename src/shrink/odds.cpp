@@ -78,6 +78,7 @@ std::vector<LikelyFilter> Odds::as_target(const Act& act) const {
     filters.push_back({Filter::like(act, to_state, Act::moves), 0.015 / states_});
     filters.push_back({Filter::like(act, none, Act::moves), 0.005});
   }
+  if (act.has(Act::loops)) filters.push_back({Filter::like(act, none, Act::loops), 0.01});
   filters.push_back({Filter::like(act, event), 0.02 / events_});
   filters.push_back({Filter::like(act, none), 0.02});
   return filters;

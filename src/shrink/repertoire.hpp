@@ -13,7 +13,15 @@ struct Act {
   // `arguments` is the item with these very arguments, and `place` is that at this very node.
   enum class Trait : std::uint8_t { none, event, from_state, to_state, item, arguments, place };
   // People list states in the order of a usual life, so a move to an earlier one `goes_back`.
-  enum Marks : std::uint8_t { either = 0, accepted = 1, refused = 2, moves = 4, stays = 8, goes_back = 16 };
+  enum Marks : std::uint8_t {
+    either = 0,
+    accepted = 1,
+    refused = 2,
+    moves = 4,
+    stays = 8,
+    goes_back = 16,
+    loops = accepted | stays
+  };
 
   NodeId from{};
   const Edge* edge = nullptr;

@@ -119,6 +119,14 @@ TEST_CASE("a cause may be any move back, so a shorter loop than the original's w
   CHECK(result.steps == "[go, undo, go, go, go, go]");
 }
 
+TEST_CASE("a fault of every event that keeps the state is shown at the nearest such") {
+  const Shrinking result = shrunk_from(
+      "states: {a: {go: b, note: a}, b: {go: c}, c: {edit: c}}", "[go, go, edit]",
+      [](const auto& history) { return history.back() == "c/edit" || history.back() == "a/note"; },
+      {"[go, {repeat: [edit], times: 24}]"});
+  CHECK(result.steps == "[note]");
+}
+
 TEST_CASE("a race touches the cells of every order of its calls") {
   const Model model = written::model("states: {new: {pay: paid, cancel: gone}, paid: {}, gone: {}}");
   const Trial trial{.steps = written::steps(model, "[{race: [pay, cancel]}]")};

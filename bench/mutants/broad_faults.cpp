@@ -5,7 +5,7 @@
 
 #include "placing.hpp"
 
-// Whoever tunes the search or the shrinker should not read this file.
+// Each fault may be wrong in any number of cells.
 namespace misstep::mutants {
 
 namespace {
@@ -161,7 +161,7 @@ Fault replies_one_behind(Picker& pick) {
 
 }  // namespace
 
-std::vector<FaultKindMaker> held_out_kinds() {
+std::vector<FaultKindMaker> broad_kinds() {
   return {
       kind("enum-order-trusted", enum_order_trusted),
       kind("only-target-checked", only_target_checked),
