@@ -185,22 +185,25 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
-// A target that has been restarted once will be again, perhaps in the midst of a race.
+// A target that has been restarted once will be again, perhaps in the midst of a race. One that gives an id
+// to two sequences takes an entity from under them just as a restart does.
 bool Investigator::suggests_restart(const Trace& trace) const {
   if (!trace.loss) return false;
-  return trace.loss->suggests_restart() ||
+  return executor_.has_reused_an_id() || trace.loss->suggests_restart() ||
          (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
 }
 
 // For a failure that there is no time to replay.
 bool Investigator::is_restart_unless_it_comes_back(const Trace& trace) const {
-  return suggests_restart(trace) && (trace.loss->strongly_suggests_restart() || !excused_.empty());
+  return suggests_restart(trace) &&
+         (trace.loss->strongly_suggests_restart() || !excused_.empty() || executor_.has_reused_an_id());
 }
 
 // Restarts strike wherever a sequence happens to be, and a rare fault always in one cell.
 bool Investigator::is_too_regular_for_restarts(const Trace& trace) const {
   constexpr std::ptrdiff_t telling_times = 4;
-  return !trace.loss->strongly_suggests_restart() && std::ssize(excused_) >= telling_times &&
+  return !executor_.has_reused_an_id() && !trace.loss->strongly_suggests_restart() &&
+         std::ssize(excused_) >= telling_times &&
          std::ranges::count(excused_, trace.failure->signature) == std::ssize(excused_);
 }
 
@@ -209,12 +212,18 @@ void Investigator::put_down_to_restart(Case& subject) {
   if (excused_.size() == most_remembered) excused_.pop_front();
   excused_.push_back(subject.trial.signature);
   const Finding& finding = *subject.finding;
-  spdlog::warn("put down to a restart of the target: {}, seen at {} after {}; expected {}, but got {}",
-               finding.id, finding.first_seen, shortened(to_yaml_line(finding.steps), 600), finding.expected,
+  const bool shares_ids = executor_.has_reused_an_id();
+  spdlog::warn("put down to {}: {}, seen at {} after {}; expected {}, but got {}",
+               shares_ids ? "an id that two sequences held" : "a restart of the target", finding.id,
+               finding.first_seen, shortened(to_yaml_line(finding.steps), 600), finding.expected,
                finding.actual);
-  hooks_.note(
-      "The target seems to have been restarted: it lost entities, and no replay showed that the steps were "
-      "to blame. run.log has the times and the steps.");
+  hooks_.note(shares_ids
+                  ? "The target gave a new entity an id that a sequence still held, so sequences disturbed "
+                    "one another, and failures that did not come back are only in run.log. If it reuses the "
+                    "ids of deleted entities, set `jobs: 1`. If not, that is a fault in `create`."
+                  : "The target seems to have been restarted: it lost entities, and no replay showed that "
+                    "the steps were "
+                    "to blame. run.log has the times and the steps.");
   casebook_.drop(subject);
 }
 

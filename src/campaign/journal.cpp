@@ -7,6 +7,18 @@
 #include "misstep/core/files.hpp"
 
 namespace misstep {
+namespace {
+
+// A query is where an access token goes, and a path or a line is where an id does.
+bool names_entity_by(const Template& send, const std::string& kept) {
+  for (const Template::Part& part : send.parts) {
+    if (part.literal.find('?') != std::string::npos) return false;
+    if (part.placeholder && part.placeholder->uses(kept)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Journal::Journal(const Executor& executor, std::filesystem::path path)
     : executor_(executor), path_(std::move(path)) {
@@ -17,7 +29,9 @@ Journal::Journal(const Executor& executor, std::filesystem::path path)
         std::ranges::any_of(config.connect, needs_it)) {
       needed_.push_back(id);
     }
-    const auto names_by_it = [&](const RequestSpec& spec) { return spec.send.uses(config.kept_names[id]); };
+    const auto names_by_it = [&](const RequestSpec& spec) {
+      return names_entity_by(spec.send, config.kept_names[id]);
+    };
     if (std::ranges::any_of(config.cleanup, names_by_it) || std::ranges::any_of(config.teardown, names_by_it))
       ids_.push_back(id);
   }
@@ -35,7 +49,7 @@ bool Journal::must_withhold(KeptId name, const Value& value) const {
   const Secrets& secrets = executor_.secrets();
   const std::string text = to_text(value);
   return std::ranges::count(ids_, name) > 0 ? secrets.is_secret_even_as_an_id(text)
-                                            : secrets.mask_known(text) != text;
+                                            : secrets.mask(text) != text;
 }
 
 Value Journal::value_of(const Identity& identity, bool& withheld) const {

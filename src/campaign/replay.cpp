@@ -47,7 +47,7 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
   Trace trace = co_await replayer.run_until_failure(steps, runs);
   if (may_be_a_restart(model, trace, file)) {
     trace = co_await replayer.run_until_failure(steps, runs);
-    if (!trace.failure)
+    if (trial_of(trace).result == Trial::Result::passed)
       spdlog::warn("put down to a restart of the target: {} lost its entity once", printable(file.path));
   }
   if (trace.failure && then_shrink) {

@@ -14,7 +14,7 @@ namespace {
 // Under a name such as `token`, a config also has expressions, and the requests of events.
 bool is_code(std::string_view value) {
   static const RE2 code(
-      R"(^(?:json|header|body|match|env|args)(?:$|[.\[(])|^(?:[A-Z]+ /|(?:Bearer|Basic|Token)$)|\{\{|\\n$)");
+      R"(^(?:json|header|body|match|env|args)(?:$|[.\[(])|^(?:[A-Z]+ /|(?:Bearer|Basic|Token)$)|\{\{|^[A-Z]+(?: .*|\\r)?\\n$)");
   return RE2::PartialMatch(value, code);
 }
 

@@ -7,13 +7,14 @@ namespace misstep {
 Renewals::Renewals(const Config& config) : config_(config) {
   for (const RequestSpec& spec : config.create) {
     for (const Keep& keep : spec.keeps) {
-      if (config.kept_names[keep.name] == "id") lasting_ = keep.name;
+      if (config.kept_names[keep.name] == "id" || keep.value.text() == "json.id" || keep.is_followed_location)
+        lasting_.insert(keep.name);
     }
   }
 }
 
 void Renewals::note(const Keep& keep, const Value& before, const Value& after) {
-  if (keep.name == lasting_ && !before.is_null() && before != after) lasting_.reset();
+  if (!before.is_null() && before != after) lasting_.erase(keep.name);
 }
 
 bool Renewals::renews_for(std::span<const RequestSpec> keepers, const RequestSpec& user) const {
@@ -36,6 +37,13 @@ bool Renewals::may_outdate(EventId rival, EventId event) const {
          std::ranges::any_of(config_.events[event].requests, [&](const RequestSpec& spec) {
            return renews_for(config_.events[rival].requests, spec);
          });
+}
+
+bool Renewals::spends_a_credential(EventId event) const {
+  const RequestSpec& spec = config_.events[event].requests.back();
+  return std::ranges::any_of(spec.keeps, [&](const Keep& keep) {
+    return keep.sort >= Keep::Sort::likely_secret && spec.uses(config_.kept_names[keep.name]);
+  });
 }
 
 }  // namespace misstep

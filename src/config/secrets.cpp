@@ -185,7 +185,8 @@ std::string Secrets::mask_known(std::string_view text) const {
 
 bool Secrets::is_secret_even_as_an_id(std::string_view text) const {
   static const RE2 uuid("(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
-  if (masker_.holds(text, Masker::Source::config) || masker_.holds(text, Masker::Source::traffic))
+  if (masker_.holds(text, Masker::Source::config) || masker_.holds(text, Masker::Source::traffic) ||
+      !credentials_in(text).empty())
     return true;
   std::string rest(text);
   RE2::GlobalReplace(&rest, uuid, " ");

@@ -233,6 +233,7 @@ class CredentialMover {
     if (stand_in) reading_.hide(name, stand_in->value, written.location, !in_place);
     reading_.hide(name, *written.value, written.location, !in_place);
     if (stand_in) {
+      variables_.emplace(stand_in->value, name);
       const bool is_number =
           written.text->is_json_number(written.field.begin) &&
           (written.placeholders.empty() || written.placeholders.front().root().type == Type::integer);

@@ -92,6 +92,12 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return number;
 }
 
+std::optional<std::int64_t> parse_whole_number(std::string_view text) {
+  const std::size_t point = text.find_last_not_of('0');
+  const bool ends_in_zeros = point < text.size() - 1 && !text.empty() && text[point] == '.';
+  return parse_integer(ends_in_zeros ? text.substr(0, point) : text);
+}
+
 std::string folded(std::string_view name) {
   std::string letters = lowered(name);
   std::erase_if(letters, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });

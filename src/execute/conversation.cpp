@@ -159,7 +159,11 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
       if (!co_await shared.link.wait_for_turn(*errand.stop, despite_restart))
         co_return snagged(answer, Answer::Snag::stopped);
       // The target may have hung up meanwhile, as it does after a QUIT.
-      if (needs_opening(spec, errand) && ++hang_ups <= most_hang_ups) continue;
+      if (needs_opening(spec, errand)) {
+        if (++hang_ups <= most_hang_ups) continue;
+        co_return snagged(answer, Answer::Snag::not_sent,
+                          "the target closes each connection before `rate` gives its request a turn");
+      }
     }
     const std::uint64_t generation = shared.login.generation;
     Request request = render(spec, errand.context);

@@ -155,6 +155,10 @@ const Secrets& Executor::secrets() const {
   return surroundings_->secrets;
 }
 
+bool Executor::has_reused_an_id() const {
+  return surroundings_->has_reused_an_id;
+}
+
 std::uint64_t Executor::lost_replies() const {
   return surroundings_->lost_replies;
 }

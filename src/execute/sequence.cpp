@@ -71,8 +71,10 @@ Task<> Sequence::prepare() {
   if (!config_.setup.empty()) co_await make(config_.setup, Role::setup, belongings_.sequence);
   for (Identity& entity : belongings_.entities) {
     if (!is_over()) co_await make(config_.create, Role::create, entity);
+    if (!is_over()) hold_id_of(entity);
   }
   created_ = shared_.loop.now();
+  observed_at_ = began;
   const Timing timing{config_.clock.speed, config_.clock.slack, config_.settle,
                       !config_.clock.advance.empty()};
   oracle_.emplace(model_, timing, began, created_);
@@ -105,6 +107,16 @@ Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
                                 ? answer.problem
                                 : fmt::format("'{}' got status {}, which counts as {}", to_text(role),
                                               answer.status, to_text(answer.told)));
+}
+
+// An id that is only unique within a `setup`, a connection or a pool may well be in use twice.
+void Sequence::hold_id_of(const Identity& entity) {
+  if (!config_.setup.empty() || config_.connection_scope || !config_.pool.empty()) return;
+  std::string id;
+  for (const KeptId name : shared_.renewals.lasting()) id += to_text(entity.kept[name]) + '\n';
+  if (id.empty()) return;
+  shared_.has_reused_an_id = shared_.has_reused_an_id || shared_.ids_in_use.contains(id);
+  ids_held_.push_back(shared_.ids_in_use.insert(std::move(id)));
 }
 
 Task<> Sequence::take_steps() {
@@ -211,6 +223,7 @@ Task<> Sequence::finish() {
       });
   bool cleaned = true;
   if (touched) cleaned = co_await clean_up_after(shared_, conversation_, belongings_);
+  for (const auto held : ids_held_) shared_.ids_in_use.erase(held);
   if (shared_.ledger != nullptr) shared_.ledger->release(belongings_, cleaned);
   const Instant rested = shared_.loop.now() + (left_call_in_air_ || !cleaned ? config_.timeout : 0s);
   for (Identity& entity : belongings_.entities) {

@@ -23,6 +23,7 @@ class Sequence {
 
   Task<> prepare();
   Task<> make(const Requests& requests, Role role, Identity& identity);
+  void hold_id_of(const Identity& entity);
   Task<> take_steps();
   Task<> finish();
   bool may_send(std::span<const Call> calls) const;
@@ -32,6 +33,8 @@ class Sequence {
 
   Task<> send_call(const Call& call);
   Task<> send_race(std::span<const Call> calls);
+  void keep_after_race(std::span<const Call> calls, std::span<const Answer> answers,
+                       std::span<const Identity> views);
   Task<> send_runner(const Call& call, const Errand& errand, Answer& answer);
   Task<> send_interrupted(const Call& call);
   Task<> restart_target(Signal& sent, const bool& under_way);
@@ -80,6 +83,7 @@ class Sequence {
   SequenceOptions options_;
   Conversation conversation_;
   Belongings belongings_;
+  std::vector<std::multiset<std::string>::iterator> ids_held_;
   std::optional<Oracle> oracle_;
   std::optional<Hindsight> hindsight_;
   Configuration believed_;  // the first that may be true, as the step began: for placeholders
@@ -87,11 +91,14 @@ class Sequence {
   bool over_ = false;
 
   Instant created_;
-  std::uint64_t disruptions_;  // the link's count, as far as this sequence can live with it
+  Instant observed_at_;                  // when the last reads began, or else the entities were made
+  Instant changed_at_ = Instant::min();  // by the last call that was not refused
+  std::uint64_t disruptions_;            // the link's count, as far as this sequence can live with it
   std::uint64_t restarts_;
   bool waited_ = false;
   bool has_unproven_read_ = false;
   bool left_call_in_air_ = false;
+  bool may_be_revoked_ = false;  // a one-time token was sent twice, which a target may take for theft
   std::set<std::pair<EntityId, KeptId>> doubted_;  // the target may have replaced these kept values, unseen
   Duration elapsed_{};                             // on the test clock
   Duration latency_{};

@@ -19,8 +19,10 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
       if (rival == one || calls[rival].entity != calls[one].entity || answers[rival].is(Told::refused))
         continue;
       Answer& answer = answers[one];
-      if (answer.is(Told::refused) && shared_.renewals.may_outdate(calls[rival].event, calls[one].event))
+      if (answer.is(Told::refused) && shared_.renewals.may_outdate(calls[rival].event, calls[one].event)) {
         answer = answer.without_verdict();
+        may_be_revoked_ = may_be_revoked_ || shared_.renewals.spends_a_credential(calls[one].event);
+      }
       // Replies need not come in the order of their effects, so the value that was kept last may not be the
       // latest.
       if (answer.is(Told::accepted) && !answers[rival].spec->keeps.empty())
@@ -31,16 +33,18 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
 
 // Between the fetching of a value and its use, a lost call may land or a timer fire. And a read may lag.
 bool Sequence::may_have_sent_old_value(const Operation& operation) const {
-  return operation.call && operation.outcome == Outcome::refused &&
-         shared_.renewals.sends_fetched_value(operation.call->event) &&
-         (left_call_in_air_ || config_.settle > Duration::zero() ||
-          oracle_->may_have_fired(operation.received));
+  if (!operation.call || operation.outcome != Outcome::refused ||
+      !shared_.renewals.sends_fetched_value(operation.call->event))
+    return false;
+  const Instant fetched = (config_.observe.empty() ? record().began : observed_at_) - config_.settle;
+  return (config_.settle > Duration::zero() && changed_at_ > fetched) ||
+         oracle_->may_have_changed(fetched, operation.received);
 }
 
 bool Sequence::needs_doubted_value(const RequestSpec& spec, EntityId entity) const {
-  return std::ranges::any_of(doubted_, [&](const auto& doubted) {
-    return doubted.first == entity && spec.uses(config_.kept_names[doubted.second]);
-  });
+  return may_be_revoked_ || std::ranges::any_of(doubted_, [&](const auto& doubted) {
+           return doubted.first == entity && spec.uses(config_.kept_names[doubted.second]);
+         });
 }
 
 Premises Sequence::premises_of_call(const Call& call) const {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include <boost/scope_exit.hpp>
 #include <spdlog/spdlog.h>
@@ -73,6 +74,7 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   broken_call_.reset();
   StartingGate gate(shared_.loop, calls.size(), record().step.delay);
   std::vector<Errand> errands;
+  std::vector<Identity> views(calls.size());  // what one call keeps on its way is not its rival's
   for (const Call& call : calls) {
     // An actor's first call goes on its own connection, and any other on a spare one.
     const auto actor_of = [&](const Call& each) { return config_.events[each.event].requests.back().via; };
@@ -82,6 +84,8 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
     errand.call = errands.size() - 1;
     errand.lane = earlier == 0 ? 0 : first_racing_lane + earlier - 1;
     errand.gate = &gate;
+    errand.context.entity = &(views[errand.call] = *errand.context.entity);
+    errand.keeps = &views[errand.call].kept;
   }
   std::vector<Answer> answers(calls.size());
   std::vector<Task<>> runners;
@@ -89,8 +93,25 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   for (std::size_t i = 0; i < calls.size(); ++i)
     runners.push_back(send_runner(calls[i], errands[i], answers[i]));
   co_await when_all(std::move(runners));
+  keep_after_race(calls, answers, views);
   doubt_after_race(calls, answers);
   judge_calls(calls, answers);
+}
+
+// Where several calls have kept one name, the value of the last reply stands.
+void Sequence::keep_after_race(std::span<const Call> calls, std::span<const Answer> answers,
+                               std::span<const Identity> views) {
+  const std::vector<Identity> before = belongings_.entities;
+  std::vector<std::size_t> order(calls.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return answers[index].received; });
+  for (const std::size_t index : order) {
+    const std::size_t entity = index_of(calls[index].entity);
+    for (const KeptId name : config_.kept_names.ids()) {
+      const Value& kept = views[index].kept[name];
+      if (kept != before[entity].kept[name]) belongings_.entities[entity].kept[name] = kept;
+    }
+  }
 }
 
 Task<> Sequence::send_runner(const Call& call, const Errand& errand, Answer& answer) {
@@ -211,6 +232,7 @@ Task<> Sequence::sleep_for(Duration length, bool is_long) {
 }
 
 Task<> Sequence::observe() {
+  observed_at_ = shared_.loop.now();
   for (const EntityId entity : believed_.states.ids()) {
     for (const RequestSpec& spec : config_.observe) {
       if (!is_over()) co_await observe_with(spec, entity);

@@ -64,6 +64,8 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       continue;
     }
     ++shared_.lost_replies;
+    // A database turns the loser of a race away with 503, and says so each time.
+    if (calls.size() > 1 && answer.status == 503) continue;
     suspect(failure_here(FaultKind::no_reply, "a reply", "none: " + reply_in_brief(answer), &calls[i]));
     // More steps after a timeout would most likely cost a timeout each.
     if (options_.end_at_lost_reply || answer.fate == Fate::timed_out)
@@ -74,6 +76,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
   if (trace_.failure && trace_.failure->signature.kind == FaultKind::wrong_output)
     expect_working_reads(answers.front(), true);
   for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (operations[i].outcome != Outcome::refused) changed_at_ = shared_.loop.now();
     if (!operations[i].is_answered() && answers[i].fate != Fate::answered) lose_connection(answers[i]);
   }
   record().outcome = operations.front().outcome;
@@ -141,7 +144,8 @@ Reading Sequence::reading_of(const Answer& answer) const {
   for (std::size_t i = 0; i < answer.reads.size(); ++i) {
     const Read& read = answer.spec->reads[i];
     const Value& value = answer.reads[i];
-    if (value.is_null() && answer.told == Told::refused) continue;
+    const bool has_no_content = answer.status == 204 && config_.endpoint.is_http();
+    if (value.is_null() && (answer.told == Told::refused || has_no_content)) continue;
     if (read.subject == Read::Subject::state) {
       reading.state = value;
       if (!value.is_null()) reading.states = config_.names->states_of(value);
@@ -168,10 +172,10 @@ void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises&
     end(Ending::inconclusive, "the entity could not be read");
   }
   if (is_over()) return;
-  // A lagging read may show an entity as it was before its reset, or half made.
+  // A lagging read may show an entity as it was before its reset, half made, or not at all.
   const bool is_early = config_.settle > Duration::zero() && answer.sent - created_ <= config_.settle;
   const bool has_earlier_life = !config_.pool.empty() || config_.setup.size() + config_.create.size() > 1;
-  if (is_early && has_earlier_life) return;
+  if (is_early && (has_earlier_life || answer.status == 404)) return;
   expect_working_reads(answer, false);
   const Operation read{
       .entity = entity, .sent = answer.sent, .received = answer.received, .reading = reading_of(answer)};

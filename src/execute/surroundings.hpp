@@ -51,6 +51,8 @@ struct Surroundings {
   bool model_has_skips = false;
   bool model_has_unclear = false;
   std::uint64_t lost_replies = 0;
+  std::multiset<std::string> ids_in_use;
+  bool has_reused_an_id = false;  // while a sequence still held it
 
   // Whatever has worked once is not a mistake in the config when it fails later.
   std::vector<bool> reads_that_worked;

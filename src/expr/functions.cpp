@@ -39,7 +39,7 @@ Value integer_of(const Term& /*call*/, Operands operands, const Scope& /*scope*/
     const double near = std::round(*decimal);
     return static_cast<std::int64_t>(std::abs(near - *decimal) < 1e-6 ? near : *decimal);
   }
-  const auto number = parse_integer(trimmed(to_text(operands[0])));
+  const auto number = parse_whole_number(trimmed(to_text(operands[0])));
   return number ? Value(*number) : Value();
 }
 

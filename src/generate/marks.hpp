@@ -32,7 +32,7 @@ class Marks {
   void follow(const Edge& edge);
 
  private:
-  std::array<Bits, sort_count> bits_{};
+  std::array<Bits, sort_count> bits_{Bits((1U << side) - 1)};  // `never`, of every event
 };
 
 // The marks with which each item has been tried.

@@ -24,6 +24,7 @@ std::optional<Value> pinned_output(const Response& response) {
 
 std::string guard_for(const Event& event, const Call& call) {
   std::vector<std::string> tests;
+  tests.reserve(call.arguments.size());
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     tests.push_back(event.arguments[i].name + " == " + literal_text(call.arguments[i]));
   }

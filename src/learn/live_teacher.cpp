@@ -42,6 +42,8 @@ class LiveTeacher::Outing final : public StepSource {
 
   void note(const Trace& trace) {
     steps_noted_ = trace.records.size();
+    for (const Exchange& exchange : trace.records.back().exchanges)
+      teacher_.executor_.secrets().study(exchange.request, exchange.reply);
     if (awaiting_read_) {
       awaiting_read_->state = teacher_.name_of(trace.last_reading);
       return report(*std::exchange(awaiting_read_, std::nullopt));

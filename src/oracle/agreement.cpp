@@ -7,9 +7,10 @@
 namespace misstep {
 namespace {
 
-// A socket gives 10 as "10", and a table's author writes `10` for either.
+// A socket gives 10 as "10" and a ledger as "10.00", and a table's author writes `10` for each.
 bool same_value(const Value& expected, const Value& actual) {
-  return expected == actual || (!actual.is_null() && to_text(expected) == to_text(actual));
+  if (expected == actual || (!actual.is_null() && to_text(expected) == to_text(actual))) return true;
+  return expected.if_integer() != nullptr && parse_whole_number(to_text(actual)) == *expected.if_integer();
 }
 
 auto unsettled_at(const Configuration& configuration, std::size_t position) {
@@ -41,7 +42,7 @@ Mismatch reading_mismatch(const Model& model, const Operation& operation,
     const auto open = unsettled_at(configuration, position);
     if (open == configuration.unsettled.end()) {
       if (!same_value(configuration.values[position], value)) return Mismatch::value;
-    } else if (const auto number = parse_integer(to_text(value));
+    } else if (const auto number = parse_whole_number(to_text(value));
                !number || *number < open->range.low || *number > open->range.high) {
       return Mismatch::value;
     }
@@ -53,7 +54,7 @@ void settle_by(const Model& model, const Operation& operation, Configuration& co
   for (const auto& [variable, value] : operation.reading.variables) {
     const std::size_t position = position_of(model, operation.entity, variable);
     if (const auto open = unsettled_at(configuration, position); open != configuration.unsettled.end()) {
-      configuration.values[position] = *parse_integer(to_text(value));
+      configuration.values[position] = *parse_whole_number(to_text(value));
       configuration.unsettled.erase(open);
     }
   }

@@ -158,18 +158,37 @@ void explain_race(const Model& model, const Configuration& before, std::span<con
 
 }  // namespace
 
+bool Oracle::explains(std::span<const Possibility> from, const Operation& operation) const try {
+  const TimedOperation timed{&operation, window_of(operation)};
+  linearizer_->search(from, {&timed, 1}, flights_);
+  return !linearizer_->complete().empty();
+} catch (const TooManyChoices&) {
+  return false;
+}
+
+// A timer is to blame where moving its deadline alone would explain everything.
+bool Oracle::blame_timer(std::span<const Possibility> from, const Operation& operation,
+                         Failure& failure) const {
+  for (const Possibility& possibility : from) {
+    for (std::size_t index = 0; index < possibility.deadlines.size(); ++index) {
+      for (const FaultKind kind : {FaultKind::timer_late, FaultKind::timer_early}) {
+        Possibility loosened = possibility;
+        auto& [entity, timer, due] = loosened.deadlines[index];
+        if (due == never_due) continue;
+        due = kind == FaultKind::timer_late ? Window{due.earliest, Duration::max()}
+                                            : Window{Duration::min(), due.latest};
+        if (!explains({&loosened, 1}, operation)) continue;
+        failure.signature = {kind, possibility.configuration.states[entity], std::nullopt, timer};
+        failure.location = model_.timers[timer].location;
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 Failure Oracle::explain(std::span<const Operation> operations, bool waited) const {
   const auto first = std::ranges::find_if(operations, &Operation::is_answered);
-  const auto explains = [&](std::span<const Possibility> from, const Operation& operation) {
-    const TimedOperation timed{&operation, window_of(operation)};
-    try {
-      linearizer_->search(from, {&timed, 1}, flights_);
-    } catch (const TooManyChoices&) {
-      return false;
-    }
-    return !linearizer_->complete().empty();
-  };
-
   const Operation glance{.sent = first->sent, .received = first->received};
   std::vector<Configuration> before;
   if (explains(possibilities_, glance)) {
@@ -183,24 +202,9 @@ Failure Oracle::explain(std::span<const Operation> operations, bool waited) cons
     return failure;
   }
 
-  if (!waited) return failure;
-  // A timer is to blame where moving its deadline alone would explain everything. A read may show that one
-  // has not fired after all, though it was taken to have.
-  for (const Possibility& possibility : first->call ? possibilities() : last_seen()) {
-    for (std::size_t index = 0; index < possibility.deadlines.size(); ++index) {
-      for (const FaultKind kind : {FaultKind::timer_late, FaultKind::timer_early}) {
-        Possibility loosened = possibility;
-        auto& [entity, timer, due] = loosened.deadlines[index];
-        if (due == never_due) continue;
-        due = kind == FaultKind::timer_late ? Window{due.earliest, Duration::max()}
-                                            : Window{Duration::min(), due.latest};
-        if (!explains({&loosened, 1}, *first)) continue;
-        failure.signature = {kind, possibility.configuration.states[entity], std::nullopt, timer};
-        failure.location = model_.timers[timer].location;
-        return failure;
-      }
-    }
-  }
+  // A read may show that a timer has not fired after all, though it was taken to have.
+  if (waited && !blame_timer(possibilities_, *first, failure) && !first->call)
+    blame_timer(last_seen_, *first, failure);
   return failure;
 }
 

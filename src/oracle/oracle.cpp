@@ -76,11 +76,15 @@ bool Oracle::has_overdue_timer() const {
   });
 }
 
-bool Oracle::may_have_fired(Instant now) const {
-  return std::ranges::any_of(last_seen(), [&](const Possibility& possibility) {
-    return std::ranges::any_of(possibility.deadlines,
-                               [&](const auto& deadline) { return deadline.due.earliest <= clock_at(now); });
-  });
+bool Oracle::may_have_changed(Instant from, Instant until) const {
+  const auto is_due = [&](const auto& deadline) {
+    return deadline.due.earliest <= clock_at(until) &&
+           deadline.due.latest >= clock_at(timing_.test_clock ? from - timing_.slack : from);
+  };
+  const auto may_change = [&](const Possibility& possibility) {
+    return !possibility.in_air.empty() || std::ranges::any_of(possibility.deadlines, is_due);
+  };
+  return std::ranges::any_of(possibilities_, may_change) || std::ranges::any_of(last_seen_, may_change);
 }
 
 // A read that could come from the recent past tells nothing about the present.

@@ -86,6 +86,13 @@ void Forecast::move(World& world, const Successor& successor, const Countdown& s
   }
 }
 
+bool Forecast::is_overdue(const Countdown& countdown) const {
+  if (!test_clock_) return countdown.latest + config_.clock.slack < now_;
+  const bool goes_by_itself = model_.timers[countdown.timer].kind == Timer::Kind::within;
+  // The target gets time to notice only after a move of the clock.
+  return countdown.since < last_wait_step_ && countdown.latest < now_ + (goes_by_itself ? 0us : 1us);
+}
+
 void Forecast::fire(const Way& way, std::size_t countdown) {
   const Countdown due = way.world.countdowns[countdown];
   const Duration soonest = due.earliest - (test_clock_ ? 0s : config_.clock.slack);
@@ -103,6 +110,7 @@ void Forecast::fire(const Way& way, std::size_t countdown) {
   for (const Successor& successor : successors(model_, way.world.configuration, due.entity, timer)) {
     Way next = way;
     std::erase(next.world.countdowns, due);
+    next.has_just_changed = way.has_just_changed || !is_overdue(due);
     const Value wanted = Value::Object{{"step", due.since}, {"ms", (soonest - step_began_[due.since]) / 1ms}};
     if (soonest > now_ && std::ranges::count(next.after, wanted) == 0) next.after.push_back(wanted);
     move(next.world, successor, due);
@@ -110,8 +118,19 @@ void Forecast::fire(const Way& way, std::size_t countdown) {
   }
 }
 
+// The call may then be refused for the old value in it.
+bool Forecast::may_be_outdated(const Way& way, const Call& call) const {
+  for (std::size_t index = 0; index < calls_.size(); ++index) {
+    const Call& rival = calls_[index];
+    if (way.verdicts[index].accepted && rival.entity == call.entity &&
+        renewals_.may_outdate(rival.event, call.event))
+      return true;
+  }
+  return way.has_just_changed && renewals_.sends_fetched_value(call.event);
+}
+
 void Forecast::carry_on(const Way& way, std::size_t underway) {
-  const auto [call, reply, begun, may_be_outdated] = way.world.underway[underway];
+  const auto [call, reply, begun] = way.world.underway[underway];
   const Configuration& from = way.world.configuration;
   // A call in the air may have landed at any time since the last reply.
   const std::size_t since = reply ? step_began_.size() - 1 : last_reply_step_;
@@ -128,10 +147,11 @@ void Forecast::carry_on(const Way& way, std::size_t underway) {
     std::ranges::move(successors(model_, from, call, all[whole].transition->interrupted),
                       std::back_inserter(all));
   }
-  if (may_be_outdated && begun == nullptr) all.push_back({nullptr, from, {}});
+  if (reply && begun == nullptr && may_be_outdated(way, call)) all.push_back({nullptr, from, {}});
   for (const Successor& successor : all) {
     Way next = way;
     move(next.world, successor, start);
+    next.has_just_changed = way.has_just_changed || !reply;
     if (successor.transition != nullptr && !successor.transition->then.empty()) {
       next.world.underway[underway].begun = successor.transition;
     } else {
@@ -153,14 +173,9 @@ void Forecast::let_things_happen() {
     for (std::size_t i = 0; i < way.world.countdowns.size(); ++i) fire(way, i);
     for (std::size_t i = 0; i < way.world.underway.size(); ++i) carry_on(way, i);
   }
-  const auto is_overdue = [&](const Countdown& countdown) {
-    const bool goes_by_itself = model_.timers[countdown.timer].kind == Timer::Kind::within;
-    if (!test_clock_) return countdown.latest + config_.clock.slack < now_;
-    // The target gets time to notice only after a move of the clock.
-    return countdown.since < last_wait_step_ && countdown.latest < now_ + (goes_by_itself ? 0us : 1us);
-  };
   std::erase_if(ways_, [&](const Way& way) {
-    return std::ranges::any_of(way.world.countdowns, is_overdue) ||
+    return std::ranges::any_of(way.world.countdowns,
+                               [&](const Countdown& each) { return is_overdue(each); }) ||
            std::ranges::any_of(way.world.underway,
                                [](const Underway& call) { return call.reply.has_value(); });
   });
@@ -211,7 +226,7 @@ std::vector<Value> Forecast::alternatives(const Pattern& pattern_of) {
     if (way.from != 0) alternative.emplace_back("from", way.from);
     if (to != 0) alternative.emplace_back("to", to);
     if (!way.after.empty()) alternative.emplace_back("after", way.after);
-    all.emplace_back(std::move(alternative));
+    if (std::ranges::count(all, Value(alternative)) == 0) all.emplace_back(std::move(alternative));
   }
   ways_ = std::move(next);
   last_reply_step_ = step_began_.size() - 1;
@@ -228,17 +243,12 @@ std::vector<Value> Forecast::reply_to_read(const RequestSpec& spec, EntityId ent
 
 std::vector<Value> Forecast::replies_to(std::span<const Call> calls, Doubt doubt) {
   let_things_happen();
+  calls_.assign(calls.begin(), calls.end());
   std::vector<Way> unanswered = doubt != Doubt::none ? ways_ : std::vector<Way>();
   for (Way& way : ways_) {
     way.verdicts.resize(calls.size());
     way.let_replies_show();
-    for (const Call& call : calls) {
-      const bool may_be_outdated = std::ranges::any_of(calls, [&](const Call& rival) {
-        return &rival != &call && rival.entity == call.entity &&
-               renewals_.may_outdate(rival.event, call.event);
-      });
-      way.world.underway.push_back({call, &call - calls.data(), nullptr, may_be_outdated});
-    }
+    for (std::size_t i = 0; i < calls.size(); ++i) way.world.underway.push_back({calls[i], i});
   }
   let_things_happen();
   for (Way& way : unanswered) {

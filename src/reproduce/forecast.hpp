@@ -48,7 +48,6 @@ class Forecast {
     Call call;
     std::optional<std::size_t> reply;   // which of the step's; none where it was broken off
     const Transition* begun = nullptr;  // where only its `then` is left
-    bool may_be_outdated = false;       // by a rival, and then refused
 
     bool operator==(const Underway&) const = default;
   };
@@ -73,6 +72,7 @@ class Forecast {
     std::size_t from = 0;
     Value::List after;  // how much real time must have passed for it
     std::vector<Verdict> verdicts;
+    bool has_just_changed = false;  // by a timer or a call in the air, perhaps after a value was fetched
 
     void let_replies_show();  // the present configuration
     bool operator==(const Way&) const = default;
@@ -80,8 +80,10 @@ class Forecast {
 
   void add(Way way);
   void let_things_happen();
+  bool is_overdue(const Countdown& countdown) const;
   void fire(const Way& way, std::size_t countdown);
   void carry_on(const Way& way, std::size_t underway);
+  bool may_be_outdated(const Way& way, const Call& call) const;
   void move(World& world, const Successor& successor, const Countdown& start) const;
   void start_timer(World& world, TimerId timer, Countdown start) const;
   Value::Object readings(std::span<const Configuration> shown, const RequestSpec& spec,
@@ -95,6 +97,7 @@ class Forecast {
   Renewals renewals_;
   bool test_clock_;
   std::vector<Way> ways_;
+  std::vector<Call> calls_;                       // of the step whose replies are being listed
   std::vector<Duration> step_began_{Duration()};  // step 0 makes the entities
   Duration now_{};
   std::size_t last_reply_step_ = 0;

@@ -178,6 +178,8 @@ class ProcedureWriter {
       // An actor's first call goes on its own connection, and any other on a spare one.
       line += at_once ? " " : fmt::format(" {}:", std::ranges::count(actors, last_request(call).via));
       line += lead_up_to(call);
+      if (config_.events[call.event].requests.size() > 1)
+        lines_ += fmt::format("  keep_for_runner {}\n", actors.size());
       actors.push_back(last_request(call).via);
     }
     lines_ += line + "\n";

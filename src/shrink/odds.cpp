@@ -108,7 +108,7 @@ std::vector<LikelyFilter> Odds::as_cause(const Act& act) const {
 
 // Anyone would have noticed that an event never works. Few have tried what must be refused.
 double Odds::of_always(const Filter& target, const Act& act) {
-  if (target.trait == Act::Trait::none) return 0.05;
+  if (target.trait == Act::Trait::none) return target.marks == Act::loops ? 1 : 0.05;
   if (target.is_one_cell()) return act.verdict() == Act::refused ? 2.5 : 1.3;
   if (target.marks == Act::refused) return 3;
   return target.trait == Act::Trait::event ? 0.3 : 1;

@@ -10,6 +10,19 @@
 namespace misstep {
 namespace {
 
+constexpr int most_repeats = 300;
+
+// How often a candidate must pass before it is taken not to fail as often as these steps do.
+int repeats_to_see(Gate::Tally tally) {
+  constexpr double chance_to_miss = 0.01;
+  // The first failure is why these steps were chosen, so it says nothing of their rate.
+  const double runs = tally.runs - 1.0;
+  const double measured = std::min(0.9, (tally.failures - 1.0) / runs);
+  const double standard_error = std::sqrt(measured * (1 - measured) / runs);
+  const double rate = std::max(measured - standard_error, measured * 2 / 3);
+  return std::min(most_repeats, static_cast<int>(std::ceil(std::log(chance_to_miss) / std::log(1 - rate))));
+}
+
 class Shrinker {
  public:
   Shrinker(const Model& model, Trial original, Replay replay, ShrinkOptions options)
@@ -20,8 +33,6 @@ class Shrinker {
 
   Task<Shrunk> run() {
     constexpr int runs_for_a_rate = 32;
-    constexpr int most_repeats = 300;
-    constexpr double chance_to_miss = 0.01;
     if (depends_on_timing(gate_.best().steps)) gate_.set_repeats(3);
     // Explanations would take the passing of time for a count of steps, so a timer is ruled out first.
     const Candidates waiting = fails_only_on_the_way() ? waits_for_timers() : Candidates();
@@ -49,10 +60,7 @@ class Shrinker {
         if (tally.runs == runs) break;
       }
       if (tally.failures < 2 || gate_.is_spent()) break;
-      // The first failure is why these steps were chosen, so it says nothing of their rate.
-      const double rate = std::min(0.9, (tally.failures - 1.0) / (tally.runs - 1.0));
-      const int repeats =
-          std::min(most_repeats, static_cast<int>(std::ceil(std::log(chance_to_miss) / std::log(1 - rate))));
+      const int repeats = repeats_to_see(tally);
       if (repeats <= gate_.repeats() && gate_.best().steps == improved) break;
       gate_.set_repeats(std::max(repeats, gate_.repeats()));
     }

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "misstep/campaign/replay.hpp"
+#include "misstep/core/text.hpp"
 #include "support/stage.hpp"
 
 namespace misstep::simulation {
@@ -90,6 +91,20 @@ TEST_CASE("a replay fails on a lost entity only where that was the finding, or h
                          .event = "ship"};
   Stop stop(stage.loop);
   CHECK(stage.loop.run(replay_finding(stage.executor, file, 8, stop)).failure.has_value() == fails);
+}
+
+TEST_CASE("a target that gives a deleted entity's id to the next raises no alarm") {
+  Stage stage("{states: {new: {pay: paid, cancel: cancelled}, paid: {cancel: cancelled}, cancelled: {}}}",
+              std::string(observing) + "rate: 200");
+  stage.front = [&](const Visit& visit) {
+    const auto gone = std::ranges::find(stage.things, "cancelled", &Thing::state);
+    if (visit.id != 0 || gone == stage.things.end()) return std::optional<Response>();
+    *gone = {"new"};
+    return answer_if(true, {201, Value::Object{{"id", gone - stage.things.begin() + 1}}});
+  };
+  const Result result = stage.run({.seed = GENERATE(1U, 2U, 3U), .duration = 10s});
+  CHECK(findings_of(result).empty());
+  CHECK_THAT(joined(result.notes, " "), Catch::Contains("an id that a sequence still held"));
 }
 
 TEST_CASE("a double payment is kept, though the run ends before it can be replayed") {

@@ -127,7 +127,7 @@ cleanup: "delete|{{id}}|{}\\r\\n"
 
     def test_an_echoed_token_is_not_printed(self):
         script = self.script_for(HTTP, serve(self, Parcels("echo"), "http"), "[stamp]")
-        self.assertRegex(self.run_script(script, 1, **SECRET).stdout, r'Step 1 gave .*"output":"for \*\*\*"')
+        self.assertRegex(self.run_script(script, 1, **SECRET).stdout, r'Step 1 gave .*"output":"for \*\*\* and \*\*\*"')
 
     def test_an_exec_driver(self):
         driver = f"exec:{sys.executable} -B {parcel_service.__file__}"

@@ -164,6 +164,25 @@ events:
         self.assertEqual(self.report()["leftovers"], len(left))
         self.assertNotIn("order_", (self.folder / "out/journal.jsonl").read_text())
 
+    def test_a_token_in_the_query_of_a_cleanup_is_not_in_the_journal(self):
+        self.serve("order", "json.token")
+        config = (self.folder / "config.yaml").read_text()
+        self.write("config.yaml", config.replace("/{{order}}/delete", "/any/delete?access_token={{order}}")
+                   .replace("cleanup: POST", "refused: status == 409\naccepted: status == 200\ncleanup: POST"))
+        self.misstep("soak", "config.yaml", "--max-requests", 10, "--out", "out", exits=None)
+        journal = (self.folder / "out/journal.jsonl").read_text()
+        self.assertIn("withheld", journal)
+        self.assertNotIn("order_", journal)
+
+    def test_learning_prints_no_token(self):
+        self.serve("id", "json.token", "{events: [grant, mint]}",
+                   '  mint: {send: POST /orders/new, read: {output: json.token}}\n')
+        config = (self.folder / "config.yaml").read_text()
+        self.write("config.yaml", config.replace("{id: json.token}", "{id: header.Location}"))
+        learned = self.misstep("learn", "config.yaml", "--effort", 0.1).stdout
+        self.assertIn("mint", learned)
+        self.assertNotIn("order_", learned)
+
     def test_learning_sees_an_output_under_the_name_of_a_credential(self):
         self.serve("id", "json.token", "{events: [grant, look]}",
                    '  look: {send: "POST /orders/{{id}}/look", read: {output: json}}\n')

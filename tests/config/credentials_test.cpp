@@ -14,6 +14,7 @@ namespace {
 // The variables that scripts would ask for, with their values.
 std::string moved_out_of(const Config& config) {
   std::vector<std::string> all;
+  all.reserve(config.hidden_credentials.size());
   for (const HiddenCredential& hidden : config.hidden_credentials)
     all.push_back(hidden.variable.substr(7) + "=" + to_text(config.environment[hidden.variable]));
   return joined(all, " ");
@@ -24,7 +25,7 @@ std::string sent_by(const Config& config, const RequestSpec& spec) {
   const Refund refund(config, "kept");
   const Request request = render(spec, refund.context);
   std::string all = request.url + " " + request.body + joined(request.command, " ");
-  for (const auto& [name, value] : request.headers) all += "\n" + name + ": " + value;
+  for (const auto& [name, value] : request.headers) all.append("\n").append(name).append(": ").append(value);
   return all;
 }
 

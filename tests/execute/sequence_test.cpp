@@ -141,7 +141,8 @@ TEST_CASE("a correct refusal of an old ETag is no finding, wherever the ETag is 
     };
     stage.rules = [&](Thing& thing, const Visit& visit) -> Task<bool> {
       co_await stage.loop.sleep_for(40ms);
-      co_return !refuses_all && visit.arguments["tag"] == Value(thing.count) && ++thing.count > 0;
+      if (refuses_all || visit.arguments["tag"] != Value(thing.count)) co_return false;
+      co_return ++thing.count > 0;
     };
     return stage.play(steps).ending;
   };
@@ -161,6 +162,72 @@ TEST_CASE("a timer may replace an ETag between its fetching and its use") {
   edit: [{send: "GET /things/{{id}}", keep: {tag: json.count}}, {send: "POST /things/{{id}}/edit", json: "{{tag}}"}])");
   stage.script = [](const Visit& visit) { return answer_if(visit.event == "edit", {412}); };
   CHECK(stage.play("[edit]").ending == (has_timer ? Ending::inconclusive : Ending::failed));
+}
+
+TEST_CASE("a refusal is judged where nothing changed near the fetching of its ETag") {
+  Scripted stage("{states: {a: {after 200ms: b}, b: {edit: {}}}}", creating + R"(settle: 20ms
+observe: {send: "GET /things/{{id}}", keep: {tag: json.count}, read: {state: json.state}}
+events: {edit: {send: "POST /things/{{id}}/edit", json: "{{tag}}"}})");
+  stage.loop.set_alarm(stage.loop.now() + 200ms, [&] { stage.things.front().state = "b"; });
+  stage.script = [](const Visit& visit) { return answer_if(visit.event == "edit", {412}); };
+  CHECK(stage.play("[{wait: 1s}, edit]").ending == Ending::failed);
+}
+
+TEST_CASE("each call of a race sends what it has kept itself") {
+  Scripted stage(one_event, creating + R"(events:
+  go: [{send: "POST /things/{{id}}/intend", keep: {intent: json.count}}, {send: "POST /things/{{id}}/go", json: "{{intent}}"}])");
+  std::set<std::string> confirmed;
+  stage.rules = [&](Thing& thing, const Visit& visit) -> Task<bool> {
+    if (visit.event == "go") confirmed.insert(to_text(visit.arguments));
+    co_return ++thing.count > 0;
+  };
+  CHECK(stage.play("[{race: [go, go]}]").ending == Ending::passed);
+  CHECK(confirmed == std::set<std::string>{"1", "2"});
+}
+
+TEST_CASE("a session may be revoked where its refresh token was raced") {
+  Scripted stage("{states: {open: {refresh: {}}, revoked: {}}}", std::string(observing) + R"(
+create: {send: POST /things, keep: {id: json.id, refresh_token: "0"}}
+events: {refresh: {send: "POST /things/{{id}}/refresh", json: "{{refresh_token}}", keep: {refresh_token: json.count}, read: {}}})");
+  stage.rules = [](Thing& thing, const Visit& visit) -> Task<bool> {
+    if (visit.arguments == Value(thing.count)) co_return ++thing.count > 0;
+    thing.state = "revoked";
+    co_return false;
+  };
+  CHECK(stage.play("[refresh, {race: [refresh, refresh]}]").ending == Ending::passed);
+  CHECK(stage.things.front().state == "revoked");
+}
+
+TEST_CASE("a 503 for the loser of a race is not suspected of being a lost reply") {
+  Scripted stage(one_event, keyed);
+  stage.script = [&](const Visit& visit) {
+    return answer_if(visit.event == "go" && stage.sent.size() > 1, {503});
+  };
+  CHECK(!stage.play("[{race: [go, go]}]").suspicion);
+  CHECK(stage.play("[go]").suspicion);
+}
+
+TEST_CASE("a 204 shows no state, and a decimal text is a number") {
+  Scripted stage("{vars: {count: 1}, states: {open: {go: {}}}}", keyed + "read: {count: json.count}");
+  const auto [status, count, ending] = GENERATE(table<int, Value, Ending>({{204, Value(), Ending::passed},
+                                                                           {200, Value(), Ending::failed},
+                                                                           {200, "1.00", Ending::passed},
+                                                                           {200, "1.01", Ending::failed}}));
+  stage.script = [&, status = status, count = count](const Visit& visit) {
+    return answer_if(visit.event == "go" && stage.sent.size() > 1, {status, Value::Object{{"count", count}}});
+  };
+  stage.rules = [](Thing& thing, const Visit&) -> Task<bool> { co_return ++thing.count > 0; };
+  CHECK(stage.play("[go, go]").ending == ending);
+}
+
+TEST_CASE("a lagging read may not know a new entity yet") {
+  Scripted stage("{states: {open: {go: {}}, deleted: {}}}", keyed + R"(settle: 100ms
+observe: {send: "GET /things/{{id}}", read: {state: "status == 404 ? 'deleted' : json.state"}})");
+  const Duration lag = GENERATE(80ms, 500ms);
+  stage.script = [&](const Visit& visit) {
+    return answer_if(visit.method == "GET" && stage.age() < lag, {404});
+  };
+  CHECK(stage.play("[go]").ending == (lag < 100ms ? Ending::passed : Ending::failed));
 }
 
 TEST_CASE("an id that every reply repeats is still used after an interrupt") {

@@ -49,7 +49,7 @@ class Parcels:
             return 409, {}
         self.dawdle()
         parcel.update(state="stamped", stamps=parcel["stamps"] + 1, since=time.monotonic(), moved=0)
-        return 200, {"note": {"output": note.upper(), "echo": "for tok-0123456789"}.get(self.fault, note)}
+        return 200, {"note": {"output": note.upper(), "echo": f"for tok-0123456789 and {PASSWORD}"}.get(self.fault, note)}
 
     def handle(self, key, action, arguments):
         with self.lock:

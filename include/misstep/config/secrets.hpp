@@ -27,7 +27,7 @@ class Secrets {
 
   // Masks what is known, also in its base64, URL and JSON spellings, and what the text names as a credential.
   std::string mask(std::string_view text) const;
-  // Masks only what is known. For a text that is put to use, where a guess would change the outcome.
+  // Masks only values that have been learned, so a plain word under the name of a credential stays readable.
   std::string mask_known(std::string_view text) const;
   // Whether an id holds a secret. One that is only guessed does not count, nor a UUID that `login` kept.
   bool is_secret_even_as_an_id(std::string_view text) const;

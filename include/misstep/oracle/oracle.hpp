@@ -43,8 +43,8 @@ class Oracle {
   void advance_clock(Duration move, Instant moved);
   // Whether a timer is past due on the test clock, yet was not seen to fire.
   bool has_overdue_timer() const;
-  // Whether a timer that has not been seen to fire may have done so by `now`.
-  bool may_have_fired(Instant now) const;
+  // Whether a timer may have fired unseen in this time, or a call in the air landed.
+  bool may_have_changed(Instant from, Instant until) const;
 
   // Whether any of these calls, if it took effect from `from` to `until`, could land on `effect`.
   bool may_land_on(Effect effect, std::span<const Call> calls, Instant from, Instant until) const;
@@ -62,7 +62,8 @@ class Oracle {
     Instant until;
   };
 
-  std::span<const Possibility> last_seen() const { return last_seen_.empty() ? possibilities_ : last_seen_; }
+  bool explains(std::span<const Possibility> from, const Operation& operation) const;
+  bool blame_timer(std::span<const Possibility> from, const Operation& operation, Failure& failure) const;
   Window window_of(const Operation& operation) const;
   Duration clock_at(Instant instant) const;
   void search_all_outcomes(std::span<const Operation> operations) const;

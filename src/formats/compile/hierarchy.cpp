@@ -43,13 +43,15 @@ PlaceId Hierarchy::outermost_around(PlaceId place) const {
 }
 
 bool Hierarchy::may_return(PlaceId from, PlaceId to) const {
-  std::set<PlaceId>& leading = leading_to_[to];
+  std::vector<bool>& leading = leading_to_.try_emplace(to, sources_.size()).first->second;
   for (std::vector<PlaceId> waiting{to}; !waiting.empty();) {
     const PlaceId place = waiting.back();
     waiting.pop_back();
-    if (leading.insert(place).second) std::ranges::copy(sources_[place], std::back_inserter(waiting));
+    if (leading[index_of(place)]) continue;
+    leading[index_of(place)] = true;
+    std::ranges::copy(sources_[place], std::back_inserter(waiting));
   }
-  return leading.contains(from) || leading.contains(root_place);  // the cells of "*" are in every state
+  return leading[index_of(from)] || leading[index_of(root_place)];  // the cells of "*" are in every state
 }
 
 Standing Hierarchy::with_useful_memory(Standing standing) const {

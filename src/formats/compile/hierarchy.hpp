@@ -2,7 +2,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "misstep/formats/chart.hpp"
@@ -66,7 +65,7 @@ class Hierarchy {
   Indexed<PlaceId, History> memory_;  // how much of each composite some way of entering it asks for
   // Among outermost states: where each is entered from, and once asked for, all that lead to it.
   Indexed<PlaceId, std::vector<PlaceId>> sources_;
-  mutable std::map<PlaceId, std::set<PlaceId>> leading_to_;
+  mutable std::map<PlaceId, std::vector<bool>> leading_to_;
   bool plain_ = true;
 };
 

@@ -5,10 +5,13 @@ pause_until() { now && pause $(($1 - now)); }
 give_up() { echo "$*" >&2 && exit 2; }
 remember() { kept[$1]=$2 kept_json[$1]=${3:-$(jq -n --arg text "$2" '$text')}; }
 
-# Prints a text without the secrets of this try.
+# Prints JSON without the secrets of this try.
 say() {
   local text=$1 secret
-  while IFS= read -r secret; do ((${#secret} < 4)) || text=${text//"$secret"/***}; done <"$work/secrets"
+  while IFS= read -r secret; do
+    secret=${secret//\\/\\\\} secret=${secret//\"/\\\"} # as JSON spells it
+    ((${#secret} < 4)) || text=${text//"$secret"/***}
+  done <"$work/secrets"
   echo "$text"
 }
 note_secrets() {
@@ -47,7 +50,8 @@ begin_request() {
 # jq is slow to start, so one serves all replies but those of a race. It is given lines, each lot after its count.
 reader() {
   jq --null-input --raw-input --raw-output --unbuffered "$library inputs as \$request | (input | fromjson) as \$kept
-    | $rules reply(input; input; input; lines; lines) | .header[\"retry-after\"] as \$pause | reading(\$request) | assignments(\$pause)"
+    | $rules reply(input; input; input; lines; lines) | .header[\"retry-after\"] as \$pause
+    | reading(\$request) + if .status == 204 then {bare: true} else {} end | assignments(\$pause)"
 }
 reply_lines() {
   local lines part url
@@ -100,12 +104,20 @@ step() {
 mark() { last_step=$received; }
 wait_for() { pause_until $((last_step += $1)); }
 
+# What a call has kept on its way to a race is its own.
+keep_for_runner() {
+  local name
+  for name in "${!kept[@]}"; do printf 'remember %q %q %q\n' "$name" "${kept[$name]}" "${kept_json[$name]}"; done >"$work/kept$1"
+}
+become_runner() { [[ ! -f $work/kept$1 ]] || source "$work/kept$1"; }
+
 # race DELAY LANE:REQUEST...: releases the requests together, or that far apart.
 race() {
   now
   local start=$((now + 150000)) apart=$1 runner runners=()
   rm -f "$work"/race*/seen
   for runner in "${@:2}"; do
+    become_runner ${#runners[@]}
     release=$((start + ${#runners[@]} * apart)) call=$work/race${#runners[@]} lane=${runner%:*} ask "${runner#*:}" &
     runners+=($!)
   done
@@ -118,6 +130,7 @@ gather_race() {
     [[ -f $work/race$runner/seen ]] || give_up "A call could not be sent."
     source "$work/race$runner/seen" && all+=("$seen")
   done
+  rm -f "$work"/kept[0-9]
   now && received=$now seen=${all[*]}
 }
 

@@ -92,20 +92,24 @@ send() {
 # With --compressed, curl gives up on a slip such as "Content-Encoding: UTF-8". So gzip that nobody asked for is left to this.
 unpack() {
   local headers
+  read -r -d '' headers <"$call/headers"
+  [[ ${headers,,} != *accept-encoding:* && -s $call/reply ]] || return 0
   read -r -d '' headers <"$call/reply-headers"
-  [[ ${headers,,} =~ $'\n'content-encoding:\ *(x-)?gzip ]] || return 0
-  gzip -dc <"$call/reply" >"$call/unpacked" 2>/dev/null && mv "$call/unpacked" "$call/reply"
+  [[ ${headers,,} =~ $'\n'content-encoding:\ *((x-)?gzip|deflate|br|zstd) ]] || return 0
+  gzip -dc <"$call/reply" >"$call/unpacked" 2>/dev/null && mv "$call/unpacked" "$call/reply" || fate=not_decoded
 }
 
 # Two programs cannot send as close together as one.
 race_at_once() {
   local runner code together=() requests=("$@")
   for runner in "${!requests[@]}"; do
+    become_runner "$runner"
     call=$work/race$runner begin_request
     call=$work/race$runner how=together via=$via timeout=$timeout "${requests[runner]}"
   done
   curl --disable --parallel --parallel-immediate --no-progress-meter "${together[@]:1}" >"$work/outcomes"
   while read -r runner code status; do
+    become_runner "$runner"
     fate_of "$code"
     call=$work/race$runner unpack
     call=$work/race$runner read_reply "${requests[runner]}"

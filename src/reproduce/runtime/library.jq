@@ -46,9 +46,9 @@ def assignments($pause):
 def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
   and ($wanted.told != null or $wanted.read == null or any(.read[]; . != null))
   and all($wanted.read // {} | to_entries[]; .key as $name | .value as $allowed | $seen.read[$name]
-    | if . == null then $seen.told == "refused"
+    | if . == null then $seen.told == "refused" or $seen.bare
       elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
-      else text | IN($allowed[] | text) end);
+      else (text | IN($allowed[] | text)) or (text | sub("\\.0+$"; "") | IN($allowed[] | numbers | text)) end);
 def explains($check; $may_be_late): (.race // [.]) as $wanted
   | if .cut_off then $check.seen[0].told != "accepted"
     else all(range($wanted | length); . as $call | $check.seen[$call] | fits($wanted[$call])) end
