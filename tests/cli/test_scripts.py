@@ -121,6 +121,21 @@ cleanup: "delete|{{id}}|{}\\r\\n"
 """
         self.check_fault("race", "[{race: [add, add]}]", config, "tcp")
 
+    def test_each_call_of_a_race_sends_the_ticket_that_it_has_fetched(self):
+        self.model = "{vars: {stamps: 0}, states: {open: {add: {do: stamps += 1}}}}"
+        config = """model: model.yaml
+create: {send: "new||{}\\r\\n", keep: {id: json.id}}
+events:
+  add:
+    - {send: "ping||{}\\r\\n", keep: {ticket: json.ticket}}
+    - {send: "redeem|{{id}}|{{ticket}}\\r\\n", read: {stamps: json.stamps}}
+greeting: true
+accepted: json.status < 300
+error: json.status == 500
+cleanup: "delete|{{id}}|{}\\r\\n"
+"""
+        self.check_fault("race", "[{race: [add, add]}]", config, "tcp")
+
     def test_a_timer_of_no_length_is_not_late_before_the_clock_moves(self):
         self.model = MODEL.replace("after 10m: lapsed", '"after {{pause}}m": lapsed').replace("vars: {", "vars: {pause: 0, ")
         self.check_fault("output", "[stamp]", HTTP + TEST_CLOCK)

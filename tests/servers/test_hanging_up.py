@@ -3,6 +3,7 @@
 import socketserver
 import threading
 import unittest
+from unittest import mock
 
 from servers import ServerTest
 
@@ -64,6 +65,14 @@ class HangingUp(ServerTest):
 
     def test_when_the_client_does_so_as_its_first_step(self):
         self.assert_quiet(SESSION.replace("events: {", "events: {quit: {close: true}, ") + OBSERVE)
+
+    def test_a_greeting_is_no_reply_where_idle_connections_close_before_their_turn(self):
+        self.enterContext(mock.patch.object(Session, "timeout", 0.02))
+        self.write("config.yaml", CONFIG + "model: {events: {down: {}}, states: {low: {get: low}}}\n")
+        self.misstep("run", "config.yaml", "--target", self.target, "--rate", 80, "--max-requests", 200, "--out", "out",
+                     exits=None)
+        self.assertEqual(self.report()["findings"], [])
+        self.assertGreater(self.report()["inconclusive"], 0)
 
     def test_learning_keeps_the_event_that_ends_a_session(self):
         self.write("config.yaml", CONFIG + OBSERVE + "scope: connection\nmodel: {events: [up, down, quit]}\n")

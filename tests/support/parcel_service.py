@@ -23,6 +23,7 @@ states:
 class Parcels:
     def __init__(self, fault):
         self.fault, self.all, self.made, self.lock = fault, {}, 0, threading.Lock()
+        self.tickets = []  # each can be redeemed once
         self.speed = None  # how many times faster than real time its clocks run; by default they stand still
 
     def view(self, parcel):
@@ -59,13 +60,17 @@ class Parcels:
                 self.all[key] = {"state": "open", "stamps": 0, "since": 0, "moved": 0}
                 return 201, {"id": key}
             if action == "ping":
-                return 200, {}
+                self.tickets.append(len(self.tickets))
+                return 200, {"ticket": self.tickets[-1]}
             parcel = self.all[key]
             view = self.view(parcel)
             if action == "stamp":
                 return self.stamp(parcel, arguments["note"])
             if action == "add":
                 return self.add(parcel, arguments)
+            if action == "redeem":
+                was_open, self.tickets[arguments] = self.tickets[arguments] is not None, None
+                return self.add(parcel, parcel["stamps"]) if was_open else (500, {})
             if action == "send":
                 if parcel["state"] != "stamped" and not (self.fault == "cell" and parcel["state"] == "sent"):
                     return (500 if self.fault == "error" else 409), {}
