@@ -8,13 +8,18 @@ Renewals::Renewals(const Config& config) : config_(config) {
   for (const RequestSpec& spec : config.create) {
     for (const Keep& keep : spec.keeps) {
       if (config.kept_names[keep.name] == "id" || keep.value.text() == "json.id" || keep.is_followed_location)
-        lasting_.insert(keep.name);
+        ids_.insert(keep.name);
     }
   }
 }
 
 void Renewals::note(const Keep& keep, const Value& before, const Value& after) {
-  if (!before.is_null() && before != after) lasting_.erase(keep.name);
+  if (!before.is_null() && ids_.contains(keep.name)) has_changed_[&keep] |= before != after;
+}
+
+bool Renewals::may_renew(const Keep& keep) const {
+  const auto seen = has_changed_.find(&keep);
+  return seen == has_changed_.end() || seen->second;
 }
 
 bool Renewals::renews_for(std::span<const RequestSpec> keepers, const RequestSpec& user) const {
@@ -32,11 +37,13 @@ bool Renewals::sends_fetched_value(EventId event) const {
   });
 }
 
-bool Renewals::may_outdate(EventId rival, EventId event) const {
-  return sends_fetched_value(event) ||
-         std::ranges::any_of(config_.events[event].requests, [&](const RequestSpec& spec) {
-           return renews_for(config_.events[rival].requests, spec);
-         });
+bool Renewals::may_outdate(const Call& rival, const Call& call) const {
+  const auto is_renewed = [&](const RequestSpec& spec) {
+    return renews_for(config_.events[rival.event].requests, spec);
+  };
+  return sends_fetched_value(call.event) ||
+         (rival.entity == call.entity &&
+          std::ranges::any_of(config_.events[call.event].requests, is_renewed));
 }
 
 bool Renewals::spends_a_credential(EventId event) const {

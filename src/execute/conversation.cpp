@@ -106,6 +106,15 @@ std::string shown_problem(const Reply& reply, const Secrets& secrets) {
   return printable(problem);
 }
 
+// An actor that sends nothing of the login's may have signed in by itself, and must not become that user.
+bool may_be_another_user(const Config& config, const RequestSpec& spec, Role role) {
+  if (spec.via == 0 || !config.endpoint.is_http() || (role != Role::event && role != Role::observe))
+    return false;
+  const auto is_sent = [&](const Keep& keep) { return spec.uses(config.kept_names[keep.name]); };
+  return std::ranges::none_of(
+      config.login, [&](const RequestSpec& each) { return std::ranges::any_of(each.keeps, is_sent); });
+}
+
 Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
   answer.snag = snag;
   if (!problem.empty()) answer.problem = std::move(problem);
@@ -183,6 +192,8 @@ Task<Answer> Conversation::ask_one(const RequestSpec& spec, const Errand& errand
       const std::string problem = co_await log_in(shared, generation, *errand.stop);
       if (errand.stop->requested()) co_return snagged(answer, Answer::Snag::stopped);
       if (!problem.empty()) co_return snagged(answer, Answer::Snag::not_sent, problem);
+      if (may_be_another_user(shared.config, spec, errand.role))
+        co_return snagged(answer, Answer::Snag::not_sent, "the session of a `via` actor has run out");
       shared.drivers.target->adopt_login(channel_of(spec, errand).session);
       continue;
     }
@@ -312,7 +323,7 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
       if (errand.keeps == nullptr) continue;
       if (keep.is_followed_location) value = resolved_location(url, to_text(value));
       Value& kept = (*errand.keeps)[keep.name];
-      if (errand.role == Role::event) shared.renewals.note(keep, kept, value);
+      if (errand.role == Role::event || errand.role == Role::observe) shared.renewals.note(keep, kept, value);
       kept = std::move(value);
       continue;
     }

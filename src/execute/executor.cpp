@@ -18,7 +18,7 @@ Surroundings::Surroundings(Loop& its_loop, const Config& its_config, Drivers its
       drivers(its_drivers),
       link(its_loop, its_config.rate),
       secrets(its_config),
-      login{Kept(its_config.kept_names.size()), 0, false, Signal(its_loop)},
+      login{.kept = Kept(its_config.kept_names.size()), .ended = Signal(its_loop)},
       pool(its_loop, its_config.pool),
       renewals(its_config),
       patience(its_loop),

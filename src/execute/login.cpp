@@ -32,6 +32,7 @@ Task<std::string> Conversation::log_in(Surroundings& surroundings, std::uint64_t
   const Answer answer = co_await conversation.ask(surroundings.config.login, errand);
   if (answer.is(Told::accepted)) {
     ++login.generation;
+    login.renewed_at = surroundings.loop.now();
     spdlog::debug("logged in");
     co_return "";
   }

@@ -113,7 +113,7 @@ Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
 void Sequence::hold_id_of(const Identity& entity) {
   if (!config_.setup.empty() || config_.connection_scope || !config_.pool.empty()) return;
   std::string id;
-  for (const KeptId name : shared_.renewals.lasting()) id += to_text(entity.kept[name]) + '\n';
+  for (const KeptId name : shared_.renewals.ids()) id += to_text(entity.kept[name]) + '\n';
   if (id.empty()) return;
   shared_.has_reused_an_id = shared_.has_reused_an_id || shared_.ids_in_use.contains(id);
   ids_held_.push_back(shared_.ids_in_use.insert(std::move(id)));
@@ -183,9 +183,7 @@ Task<> Sequence::take_steps() {
 
 bool Sequence::may_send(std::span<const Call> calls) const {
   for (const Call& call : calls) {
-    for (const RequestSpec& spec : config_.events[call.event].requests) {
-      if (needs_doubted_value(spec, call.entity)) return false;
-    }
+    if (needs_doubted_value(config_.events[call.event].requests, call.entity)) return false;
   }
   if (!options_.judge || calls.empty() || (!shared_.model_has_skips && !have_premises(calls))) return true;
   const Instant now = shared_.loop.now();

@@ -47,7 +47,7 @@ class Sequence {
   Errand errand_for(Role role, EntityId entity, const Call* call = nullptr);
 
   void judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry = false);
-
+  void note_lost_reply(const Answer& answer, const Call& call, bool in_a_race);
   bool has_verdict_or_ends(const Answer& answer, const Call* call, std::span<const Call> overlapping);
   Reading reading_of(const Answer& answer) const;
   void judge_read(const Answer& answer, EntityId entity, const Premises& premises);
@@ -65,8 +65,9 @@ class Sequence {
 
   void doubt_keeps_of(const RequestSpec& spec, EntityId entity);
   void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
+  bool keeps_anything(EventId event) const;
   bool may_have_sent_old_value(const Operation& operation) const;
-  bool needs_doubted_value(const RequestSpec& spec, EntityId entity) const;
+  bool needs_doubted_value(std::span<const RequestSpec> requests, EntityId entity) const;
   Premises premises_of_call(const Call& call) const;
   bool have_premises(std::span<const Call> calls) const;
   bool may_be_outdated(std::span<const Call> calls, Instant from, Instant until) const;

@@ -16,34 +16,50 @@ void Sequence::doubt_keeps_of(const RequestSpec& spec, EntityId entity) {
 void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> answers) {
   for (std::size_t one = 0; one < calls.size(); ++one) {
     for (std::size_t rival = 0; rival < calls.size(); ++rival) {
-      if (rival == one || calls[rival].entity != calls[one].entity || answers[rival].is(Told::refused))
-        continue;
+      if (rival == one || answers[rival].is(Told::refused)) continue;
       Answer& answer = answers[one];
-      if (answer.is(Told::refused) && shared_.renewals.may_outdate(calls[rival].event, calls[one].event)) {
+      if (answer.is(Told::refused) && shared_.renewals.may_outdate(calls[rival], calls[one])) {
         answer = answer.without_verdict();
         may_be_revoked_ = may_be_revoked_ || shared_.renewals.spends_a_credential(calls[one].event);
       }
       // Replies need not come in the order of their effects, so the value that was kept last may not be the
       // latest.
-      if (answer.is(Told::accepted) && !answers[rival].spec->keeps.empty())
-        doubt_keeps_of(*answer.spec, calls[one].entity);
+      if (answer.is(Told::accepted) && calls[rival].entity == calls[one].entity &&
+          keeps_anything(calls[rival].event)) {
+        for (const RequestSpec& spec : config_.events[calls[one].event].requests)
+          doubt_keeps_of(spec, calls[one].entity);
+      }
     }
   }
 }
 
-// Between the fetching of a value and its use, a lost call may land or a timer fire. And a read may lag.
+bool Sequence::keeps_anything(EventId event) const {
+  return std::ranges::any_of(config_.events[event].requests,
+                             [](const RequestSpec& spec) { return !spec.keeps.empty(); });
+}
+
+// Between the fetching of a value and its use, a lost call may land, a timer fire or the login run out. And a
+// read may lag.
 bool Sequence::may_have_sent_old_value(const Operation& operation) const {
   if (!operation.call || operation.outcome != Outcome::refused ||
       !shared_.renewals.sends_fetched_value(operation.call->event))
     return false;
   const Instant fetched = (config_.observe.empty() ? record().began : observed_at_) - config_.settle;
-  return (config_.settle > Duration::zero() && changed_at_ > fetched) ||
+  return shared_.login.renewed_at > fetched || (config_.settle > Duration::zero() && changed_at_ > fetched) ||
          oracle_->may_have_changed(fetched, operation.received);
 }
 
-bool Sequence::needs_doubted_value(const RequestSpec& spec, EntityId entity) const {
+// What one of the requests fetches is sure again for those after it.
+bool Sequence::needs_doubted_value(std::span<const RequestSpec> requests, EntityId entity) const {
+  const auto is_needed = [&](KeptId name) {
+    for (const RequestSpec& spec : requests) {
+      if (spec.uses(config_.kept_names[name])) return true;
+      if (std::ranges::count(spec.keeps, name, &Keep::name) > 0) break;
+    }
+    return false;
+  };
   return may_be_revoked_ || std::ranges::any_of(doubted_, [&](const auto& doubted) {
-           return doubted.first == entity && spec.uses(config_.kept_names[doubted.second]);
+           return doubted.first == entity && is_needed(doubted.second);
          });
 }
 

@@ -72,7 +72,11 @@ Task<> Sequence::send_call(const Call& call) {
 
 Task<> Sequence::send_race(std::span<const Call> calls) {
   broken_call_.reset();
-  StartingGate gate(shared_.loop, calls.size(), record().step.delay);
+  std::size_t requests = 0;
+  for (const Call& call : calls) requests += config_.events[call.event].requests.size();
+  const Duration patience =
+      requests > calls.size() ? 2 * (latest_arrival(requests) - shared_.loop.now()) : config_.timeout;
+  StartingGate gate(shared_.loop, calls.size(), record().step.delay, patience);
   std::vector<Errand> errands;
   std::vector<Identity> views(calls.size());  // what one call keeps on its way is not its rival's
   for (const Call& call : calls) {
@@ -143,11 +147,12 @@ Task<> Sequence::send_interrupted(const Call& call) {
     errand.how_broken = &how;
   }
   Answer answer;
-  const auto ask = [](Sequence& self, const Call& its_call, const Errand& its_errand,
-                      Answer& result) -> Task<> {
+  const auto ask = [](Sequence& self, const Call& its_call, const Errand& its_errand, Answer& result,
+                      Signal& ended) -> Task<> {
     result = co_await self.conversation_.ask(self.config_.events[its_call.event].requests, its_errand);
+    ended.notify();  // its last request may never have left
   };
-  tasks.push_back(ask(*this, call, errand, answer));
+  tasks.push_back(ask(*this, call, errand, answer, sent));
   co_await when_all(std::move(tasks));
 
   // A target may well answer half a request, or one that it dies in, with a complaint that says nothing of
@@ -251,7 +256,7 @@ Task<> Sequence::observe_unjudged() {
 
 Task<> Sequence::observe_with(const RequestSpec& spec, EntityId entity) {
   constexpr int most_tries = 4;
-  if (needs_doubted_value(spec, entity)) co_return pass_time();
+  if (needs_doubted_value({&spec, 1}, entity)) co_return pass_time();
   if (!spec.variables.empty()) pass_time();  // a timer may have changed them
   if (is_over()) co_return;
   const Configuration& believed = oracle_->possibilities().front().configuration;

@@ -27,6 +27,9 @@ Nonce nonce_of(const EventBinding& event, bool is_retry) {
 }  // namespace
 
 void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry) {
+  if (shared_.ledger != nullptr &&
+      std::ranges::any_of(calls, [&](const Call& call) { return keeps_anything(call.event); }))
+    shared_.ledger->record(belongings_);
   // The calls may have taken longer than was guessed, and then not even an error is judged.
   if (may_be_outdated(calls, record().began,
                       std::ranges::max_element(answers, {}, &Answer::received)->received)) {
@@ -54,7 +57,6 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       expect_working_reads(answer, false);
       operation.outcome = answer.told == Told::accepted ? Outcome::accepted : Outcome::refused;
       operation.reading = reading_of(answer);
-      if (!answer.spec->keeps.empty() && shared_.ledger != nullptr) shared_.ledger->record(belongings_);
       continue;
     }
     left_call_in_air_ = true;
@@ -63,13 +65,9 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       operation.outcome = Outcome::broken_off;
       continue;
     }
-    ++shared_.lost_replies;
-    // A database turns the loser of a race away with 503, and says so each time.
-    if (calls.size() > 1 && answer.status == 503) continue;
-    suspect(failure_here(FaultKind::no_reply, "a reply", "none: " + reply_in_brief(answer), &calls[i]));
-    // More steps after a timeout would most likely cost a timeout each.
-    if (options_.end_at_lost_reply || answer.fate == Fate::timed_out)
-      end(Ending::inconclusive, "a reply was lost");
+    // A list that got part of the way is as good as broken off.
+    if (config_.events[calls[i].event].requests.size() > 1) operation.outcome = Outcome::broken_off;
+    note_lost_reply(answer, calls[i], calls.size() > 1);
   }
   if (is_over()) return;
   judge(operations);
@@ -81,6 +79,18 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
   }
   record().outcome = operations.front().outcome;
   trace_.last_reading = std::move(operations.front().reading);
+}
+
+void Sequence::note_lost_reply(const Answer& answer, const Call& call, bool in_a_race) {
+  ++shared_.lost_replies;
+  // A database turns the loser of a race away with 503, and does so each time.
+  const bool lost_the_race = in_a_race && answer.status == 503;
+  if (!lost_the_race)
+    suspect(failure_here(FaultKind::no_reply, "a reply", "none: " + reply_in_brief(answer), &call));
+  // No model says where half of a list leads. More steps after a timeout would most likely cost one each.
+  const bool is_half_way = answer.spec != &config_.events[call.event].requests.back();
+  if (is_half_way || answer.fate == Fate::timed_out || (options_.end_at_lost_reply && !lost_the_race))
+    end(Ending::inconclusive, "a reply was lost");
 }
 
 // False where it is not known whether the request was done. A reply that needs no model to be wrong ends the

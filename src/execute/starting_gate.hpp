@@ -10,8 +10,10 @@ namespace misstep {
 // Holds the last bytes of a race's calls until all are ready, then lets them go together or `stagger` apart.
 class StartingGate {
  public:
-  StartingGate(Loop& loop, std::size_t runners, Duration stagger)
-      : loop_(loop), places_(runners), stagger_(stagger) {}
+  // After `patience`, the first to be ready waits no longer: it may hold a lock that the others are waiting
+  // for.
+  StartingGate(Loop& loop, std::size_t runners, Duration stagger, Duration patience)
+      : loop_(loop), places_(runners), stagger_(stagger), patience_(patience) {}
   StartingGate(const StartingGate&) = delete;
   StartingGate& operator=(const StartingGate&) = delete;
   ~StartingGate() {
@@ -22,15 +24,21 @@ class StartingGate {
   void arrive(std::size_t runner, Driver::Release release) {
     if (std::exchange(places_[runner].arrived, true)) return;
     places_[runner].release = std::move(release);
-    if (++arrivals_ < places_.size()) return;
-    const Instant start = loop_.now();
-    for (std::size_t place = 0; place < places_.size(); ++place) {
-      if (!places_[place].release) continue;
-      alarms_.push_back(loop_.set_alarm(start + stagger_ * static_cast<int>(place), places_[place].release));
-    }
+    if (++arrivals_ == places_.size() || is_open_) return open();
+    if (arrivals_ == 1) alarms_.push_back(loop_.set_alarm(loop_.now() + patience_, [this] { open(); }));
   }
 
  private:
+  void open() {
+    is_open_ = true;
+    const Instant start = loop_.now();
+    for (std::size_t place = 0; place < places_.size(); ++place) {
+      if (!places_[place].release) continue;
+      alarms_.push_back(loop_.set_alarm(start + stagger_ * static_cast<int>(place),
+                                        std::exchange(places_[place].release, nullptr)));
+    }
+  }
+
   struct Place {
     bool arrived = false;
     Driver::Release release;
@@ -39,7 +47,9 @@ class StartingGate {
   Loop& loop_;
   std::vector<Place> places_;
   Duration stagger_;
+  Duration patience_;
   std::size_t arrivals_ = 0;
+  bool is_open_ = false;
   std::vector<Loop::Alarm> alarms_;
 };
 

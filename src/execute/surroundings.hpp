@@ -13,6 +13,7 @@ namespace misstep {
 struct Login {
   Kept kept;
   std::uint64_t generation = 0;  // how often it has worked
+  Instant renewed_at = Instant::min();
   bool under_way = false;
   Signal ended;
 };

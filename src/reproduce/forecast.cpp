@@ -121,10 +121,7 @@ void Forecast::fire(const Way& way, std::size_t countdown) {
 // The call may then be refused for the old value in it.
 bool Forecast::may_be_outdated(const Way& way, const Call& call) const {
   for (std::size_t index = 0; index < calls_.size(); ++index) {
-    const Call& rival = calls_[index];
-    if (way.verdicts[index].accepted && rival.entity == call.entity &&
-        renewals_.may_outdate(rival.event, call.event))
-      return true;
+    if (way.verdicts[index].accepted && renewals_.may_outdate(calls_[index], call)) return true;
   }
   return way.has_just_changed && renewals_.sends_fetched_value(call.event);
 }

@@ -230,12 +230,56 @@ observe: {send: "GET /things/{{id}}", read: {state: "status == 404 ? 'deleted' :
   CHECK(stage.play("[go]").ending == (lag < 100ms ? Ending::passed : Ending::failed));
 }
 
-TEST_CASE("an id that every reply repeats is still used after an interrupt") {
+TEST_CASE("an id is still used after an interrupt, once the event has been seen to repeat it") {
   Scripted stage(one_event, creating + "events: {go: {send: 'POST /things/{{id}}/go', keep: {id: json.id}}}");
   stage.script = [](const Visit& visit) {
     return answer_if(visit.event == "go", {200, Value::Object{{"id", visit.id}}});
   };
-  CHECK(stage.play("[{event: go, interrupt: abandoned}, go]").ending == Ending::passed);
+  CHECK(stage.play("[{event: go, interrupt: abandoned}, go]").ending == Ending::inconclusive);
+  CHECK(stage.play("[go, {event: go, interrupt: abandoned}, go]").ending == Ending::passed);
+}
+
+TEST_CASE("a raced call that holds a lock is let go, so that its rival can have its turn") {
+  Scripted stage(one_event, creating + R"(busy: status == 423
+events: {go: ["POST /things/{{id}}/lock", "POST /things/{{id}}/go"]})");
+  bool is_locked = false;
+  stage.script = [&](const Visit& visit) {
+    if (visit.event == "go") is_locked = false;
+    return answer_if(visit.event == "lock" && std::exchange(is_locked, true), {423});
+  };
+  CHECK(stage.play("[{race: [go, go]}]").ending == Ending::passed);
+  CHECK(std::ranges::count(stage.sent, "go") == 2);
+}
+
+TEST_CASE("what the first request of a list keeps is in doubt after a race, until it is fetched again") {
+  Scripted stage("{states: {open: {rotate: {}, use: {}}}}", creating + R"(events:
+  rotate: [{send: "POST /things/{{id}}/rotate", keep: {key: json.count}}, {send: "POST /things/{{id}}/try", json: "{{key}}"}]
+  use: {send: "POST /things/{{id}}/use", json: "{{key}}"})");
+  CHECK(stage.play("[{race: [rotate, rotate]}, use]").ending == Ending::inconclusive);
+  CHECK(stage.play("[{race: [rotate, rotate]}, rotate]").ending == Ending::passed);
+}
+
+TEST_CASE("a list that loses a reply may leave what an interrupt may") {
+  Scripted stage("{states: {new: {buy: {to: sold, interrupted: reserved}}, reserved: {}, sold: {}}}",
+                 creating + observing +
+                     R"(events: {buy: ["POST /things/{{id}}/reserve", "POST /things/{{id}}/confirm"]})");
+  const std::string lost = GENERATE("reserve", "confirm");
+  stage.script = [&](const Visit& visit) {
+    if (visit.event == "reserve") stage.things.front().state = "reserved";
+    return answer_if(visit.event == lost, {503});
+  };
+  CHECK(stage.play("[buy]").ending == (lost == "confirm" ? Ending::passed : Ending::inconclusive));
+}
+
+TEST_CASE("a new login excuses an old form token, and does not pass to another actor") {
+  const std::string go = GENERATE(
+      R"([{send: "GET /things/{{id}}", keep: {form: json.count}}, {send: "POST /things/{{id}}/go", json: "{{form}}"}])",
+      R"({send: "POST /things/{{id}}/go", via: guest})");
+  Scripted stage(one_event, creating + "login: POST /things\nevents: {go: " + go + "}");
+  stage.script = [&](const Visit& visit) {
+    return answer_if(visit.event == "go", {stage.sent.size() == 1 ? 401 : 403});
+  };
+  CHECK(stage.play("[go]").ending == Ending::inconclusive);
 }
 
 TEST_CASE("a lagging read may show a pooled entity as it was before its reset") {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "misstep/config/config.hpp"
+#include "misstep/core/step.hpp"
 
 namespace misstep {
 
@@ -13,14 +15,15 @@ class Renewals {
   explicit Renewals(const Config& config);
 
   void note(const Keep& keep, const Value& before, const Value& after);
-  // Whoever keeps a value again expects it to change, except for the id of a new entity.
-  bool may_renew(const Keep& keep) const { return !lasting_.contains(keep.name); }
-  const std::set<KeptId>& lasting() const { return lasting_; }
+  // Whoever keeps a value again expects it to change, unless it is an id and has been seen to be repeated.
+  bool may_renew(const Keep& keep) const;
+  // Of the values that `create` keeps.
+  const std::set<KeptId>& ids() const { return ids_; }
   // Whether the event sends a value that `observe`, or a request of its own, has just fetched. Whatever
   // happens to the entity in between may replace it.
   bool sends_fetched_value(EventId event) const;
-  // Whether `rival`, by taking effect first, may replace a value that the event sends.
-  bool may_outdate(EventId rival, EventId event) const;
+  // Whether `rival`, by taking effect first, may replace a value that the call sends.
+  bool may_outdate(const Call& rival, const Call& call) const;
   // Whether the event sends a credential that it also renews.
   bool spends_a_credential(EventId event) const;
 
@@ -28,7 +31,8 @@ class Renewals {
   bool renews_for(std::span<const RequestSpec> keepers, const RequestSpec& user) const;
 
   const Config& config_;
-  std::set<KeptId> lasting_;
+  std::set<KeptId> ids_;
+  std::map<const Keep*, bool> has_changed_;  // of those that have kept an id again
 };
 
 }  // namespace misstep

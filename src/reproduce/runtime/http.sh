@@ -51,8 +51,9 @@ http() {
   local options=(--silent --globoff --path-as-is "${connection[@]}" --url "$2" --request "$1" --max-time "$seconds"
     --header @"$call/headers" --header Expect:
     --output "$call/reply" --dump-header "$call/reply-headers"
-    --cookie "$work/shared-cookies" --cookie "$work/cookies.$via" --cookie-jar "$work/cookies.$via"
+    --cookie "$work/shared-cookies" --cookie "$work/cookies.$via"
     --write-out '%{urlnum} %{exitcode} %{http_code}\n')
+  [[ $how == @(abandoned|half-sent) ]] || options+=(--cookie-jar "$work/cookies.$via") # killed, it could leave that empty
   [[ $1 != HEAD ]] || options+=(--head)
   [[ -s $call/request || $1 == @(POST|PUT|PATCH) ]] || whole=()
   read -r -d '' headers <"$call/headers"
