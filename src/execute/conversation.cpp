@@ -145,6 +145,9 @@ Task<Answer> Conversation::ask(std::span<const RequestSpec> requests, const Erra
       answer = co_await self.ask_one(spec, shared, &spec == &all.back());
       answer.sent = first_sent.emplace(first_sent.value_or(answer.sent));
       if (!answer.is(Told::accepted)) break;
+      Ledger* ledger = self.surroundings_.ledger;
+      if (ledger != nullptr && shared.belongings != nullptr && !spec.keeps.empty())
+        ledger->record(*shared.belongings);
     }
     co_return answer;
   }(*this, requests, errand);

@@ -15,7 +15,8 @@ struct Errand {
   Kept* keeps = nullptr;
   Stop* stop = nullptr;
   std::vector<Exchange>* evidence = nullptr;
-  std::size_t call = 0;  // its place in a race
+  const Belongings* belongings = nullptr;  // for the ledger, as soon as a list has kept something
+  std::size_t call = 0;                    // its place in a race
   unsigned lane = 0;
   bool serves_restart = false;
 

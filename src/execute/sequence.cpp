@@ -90,7 +90,8 @@ Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
                                   .nonce = shared_.fresh_nonce()},
                       .keeps = &identity.kept,
                       .stop = options_.stop,
-                      .evidence = &trace_.preparation};
+                      .evidence = &trace_.preparation,
+                      .belongings = &belongings_};
   const Answer answer = co_await conversation_.ask(requests, errand);
   if (answer.is(Told::accepted)) {
     shared_.things_that_worked.insert(&requests);

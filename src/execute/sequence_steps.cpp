@@ -47,7 +47,8 @@ Errand Sequence::errand_for(Role role, EntityId entity, const Call* call) {
                       .elapsed = elapsed_},
           .keeps = &identity.kept,
           .stop = options_.stop,
-          .evidence = &record().exchanges};
+          .evidence = &record().exchanges,
+          .belongings = &belongings_};
 }
 
 Task<> Sequence::send_call(const Call& call) {
@@ -74,8 +75,9 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   broken_call_.reset();
   std::size_t requests = 0;
   for (const Call& call : calls) requests += config_.events[call.event].requests.size();
+  const Duration lead_up = latest_arrival(requests) - shared_.loop.now();
   const Duration patience =
-      requests > calls.size() ? 2 * (latest_arrival(requests) - shared_.loop.now()) : config_.timeout;
+      requests > calls.size() ? std::min(2 * lead_up, config_.timeout / 4) : config_.timeout;
   StartingGate gate(shared_.loop, calls.size(), record().step.delay, patience);
   std::vector<Errand> errands;
   std::vector<Identity> views(calls.size());  // what one call keeps on its way is not its rival's

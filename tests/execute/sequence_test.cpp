@@ -259,6 +259,24 @@ TEST_CASE("what the first request of a list keeps is in doubt after a race, unti
   CHECK(stage.play("[{race: [rotate, rotate]}, rotate]").ending == Ending::passed);
 }
 
+TEST_CASE("the ledger learns what a list keeps before its next request leaves") {
+  struct Counter : Ledger {
+    void record(const Belongings& /*belongings*/) override { ++records; }
+    void release(const Belongings& /*belongings*/, bool /*cleaned*/) override {}
+    int records = 0;
+  } ledger;
+  Scripted stage(one_event, creating + R"(events:
+  go: [{send: "POST /things/{{id}}/begin", keep: {part: json.count}}, "POST /things/{{id}}/go"])");
+  stage.executor.set_ledger(&ledger);
+  std::map<std::string, int> records_at;
+  stage.script = [&](const Visit& visit) {
+    records_at[visit.event] = ledger.records;
+    return std::nullopt;
+  };
+  stage.play("[go]");
+  CHECK(records_at["go"] == records_at["begin"] + 1);
+}
+
 TEST_CASE("a list that loses a reply may leave what an interrupt may") {
   Scripted stage("{states: {new: {buy: {to: sold, interrupted: reserved}}, reserved: {}, sold: {}}}",
                  creating + observing +
