@@ -32,6 +32,8 @@ foreach(folder core expr model formats oracle generate plan shrink config report
     set_tests_properties(${folder}/${name} PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
   endforeach()
 endforeach()
+# The longest go first, or one core would wait for them at the end.
+set_tests_properties(campaign/restart_test campaign/planted_faults_test shrink/shrink_test PROPERTIES COST 100)
 
 # Each Python file drives the built program as a user would.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
