@@ -31,10 +31,6 @@ Cell some_cell(Picker& pick) {
   return pick.between(0, 3) == 0 ? pick.blank() : pick.arrow();
 }
 
-auto at_least(Memory least) {
-  return [least](Memory memory) { return memory >= least; };
-}
-
 // Whether `is_cause` has held of a step, this many times.
 Fault wrong_after(Cell where, Memory times, const std::function<bool(Move)>& is_cause) {
   return wrong_when(

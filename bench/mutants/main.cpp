@@ -16,7 +16,7 @@ constexpr const char* usage =
   survey     requests to find, with far less noise
   survey-8   the same with 8 jobs
   informed   the same, beside a search that is told the set's kinds
-or: mutants_bench trace KIND SHAPE SEED, for every sequence sent to one mutant of a tuning kind
+or: mutants_bench trace KIND SHAPE SEED, for every sequence sent to one mutant
 )";
 
 using Kinds = std::vector<FaultKindMaker>;
@@ -186,7 +186,9 @@ void trace(const FaultKindMaker& kind, const std::string& shape, std::uint64_t s
 bool run(const std::string& what, const std::string& subject, const std::string& first,
          std::uint64_t second) {
   if (what == "trace") {
-    const Kinds kinds = tuning_kinds();
+    Kinds kinds;
+    for (const char* set : {"tuning", "broad", "narrow", "fresh"})
+      std::ranges::move(kinds_in(set), std::back_inserter(kinds));
     const auto kind = std::ranges::find(kinds, subject, &FaultKindMaker::name);
     if (kind != kinds.end()) trace(*kind, first, second);
     return kind != kinds.end();

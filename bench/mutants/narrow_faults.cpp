@@ -46,14 +46,9 @@ bool is_sometimes_right(const StateTable& table, const Bug& bug) {
   return false;
 }
 
-// It never shows, so the kind is placed again.
-Fault no_fault() {
-  return [](Cell /*cell*/, Behaviour& /*does*/) {};
-}
-
 // A cell that is wrong on every first use would not have been shipped.
 Fault plant(const Picker& pick, const Bug& bug) {
-  if (!is_sometimes_right(pick.table(), bug)) return no_fault();
+  if (!is_sometimes_right(pick.table(), bug)) return harmless;
   return [bug](Cell cell, Behaviour& does) {
     if (cell == bug.where && bug.strikes(does.memory)) {
       does = {bug.status, cell.state, does.memory};
@@ -65,10 +60,6 @@ Fault plant(const Picker& pick, const Bug& bug) {
 
 auto equals(Memory value) {
   return [value](Memory memory) { return memory == value; };
-}
-
-auto at_least(Memory value) {
-  return [value](Memory memory) { return memory >= value; };
 }
 
 // One handler guards on a cached copy, which only the error path fills, and which outlives a few writes.
@@ -103,7 +94,7 @@ Fault timestamp_as_state(Picker& pick) {
   const Cell meant = path.front();
   const Cell where{pick.table().after(path.back()), meant.event};
   const int clears = pick.event();
-  if (pick.table().at(where) != StateTable::refused) return no_fault();
+  if (pick.table().at(where) != StateTable::refused) return harmless;
   const auto remember = [=](Memory is_set, Step step) -> Memory {
     if (step.enters(meant.state)) return 1;
     return step.accepted && step.event == clears ? 0 : is_set;
@@ -141,7 +132,7 @@ Fault unbalanced_holds(Picker& pick) {
   const Cell where = pick.arrow();
   const int takes = pick.arrow().event;
   const int releases = pick.arrow().event;
-  if (takes == releases) return no_fault();
+  if (takes == releases) return harmless;
   const auto remember = [=](Memory holds, Step step) -> Memory {
     if (step.accepted && step.event == takes) return std::min<Memory>(holds + 1, 8);
     return step.accepted && step.event == releases && holds > 0 ? holds - 1 : holds;
@@ -201,7 +192,7 @@ Fault negative_duration(Picker& pick) {
   const std::vector<Cell> path = pick.chain(pick.count(3, 5));
   const int starts = path[0].event;
   const int ends = path[1].event;
-  if (starts == ends) return no_fault();
+  if (starts == ends) return harmless;
   enum : Memory { no_end, in_order, reversed };
   const auto remember = [=](Memory times, Step step) -> Memory {
     if (step.accepted && step.event == ends) return in_order;

@@ -76,6 +76,10 @@ inline auto is(Cell where) {
   return [where](Cell cell, const Behaviour& /*does*/) { return cell == where; };
 }
 
+inline auto at_least(std::uint32_t least) {
+  return [least](std::uint32_t memory) { return memory >= least; };
+}
+
 inline bool accepted(Cell /*cell*/, const Behaviour& does) {
   return does.status == 200;
 }

@@ -67,8 +67,8 @@ void Handle::set_url(const std::string& url) {
   if (address_ && address_->move_to(url)) return;
   set(CURLOPT_URL, static_cast<const char*>(nullptr));  // libcurl's spelling of the one before
   set(CURLOPT_CURLU, address_.emplace(url).get());
-  // "" is no proxy, and null is the one that the environment names.
-  if (!proxy_is_given_) set(CURLOPT_PROXY, address_->is_this_machine() ? "" : nullptr);
+  // "*" is no proxy, and null leaves the choice to the environment.
+  if (!proxy_is_given_) set(CURLOPT_NOPROXY, address_->is_this_machine() ? "*" : nullptr);
 }
 
 bool Handle::may_use_proxy() const {

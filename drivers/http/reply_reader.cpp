@@ -13,10 +13,6 @@ constexpr std::size_t usual_header_count = 8;
 // What keeping a header costs besides its text, so that a flood of tiny ones reaches the limit too.
 constexpr std::size_t header_overhead_bytes = 256;
 
-bool is_named(std::string_view name, std::string_view wanted) {
-  return name.size() == wanted.size() && equal_ignoring_case(name, wanted);  // most headers need no call
-}
-
 bool names_a_compression(std::string_view codings) {
   static constexpr std::array<std::string_view, 6> known{"gzip", "x-gzip", "deflate",
                                                          "br",   "zstd",   "identity"};
@@ -39,8 +35,9 @@ bool ReplyReader::add_header_line(std::string_view line) {
   } else if (const auto colon = line.find(':'); colon != std::string_view::npos) {
     const std::string_view name = line.substr(0, colon);
     const std::string_view value = trimmed(line.substr(colon + 1));
-    if (is_named(name, "Set-Cookie")) sets_cookies_ = true;
-    if (is_named(name, "Content-Encoding") && !names_a_compression(value)) has_unknown_coding_ = true;
+    if (equal_ignoring_case(name, "Set-Cookie")) sets_cookies_ = true;
+    if (equal_ignoring_case(name, "Content-Encoding") && !names_a_compression(value))
+      has_unknown_coding_ = true;
     reply_.headers.emplace_back(name, value);
   } else if (trimmed(line).empty()) {
     has_head_ = !is_interim_;

@@ -124,7 +124,7 @@ Task<> Investigator::work() {
   }
   for (auto& [subject, trace] : std::exchange(failures_, {})) {
     if (!merge_into_earlier(*subject, nullptr) && is_restart_unless_it_comes_back(trace))
-      put_down_to_restart(*subject);
+      put_down_to_restart(*subject, *trace.loss);
   }
 }
 
@@ -173,7 +173,7 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (suggests_restart(trace) && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
     const bool may_be_steady = !conviction.has_seen_a_pass && !is_restart_unless_it_comes_back(trace);
-    if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject);
+    if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject, *trace.loss);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
   subject.trial = conviction.trial;
@@ -185,34 +185,31 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
-// A target that has been restarted once will be again, perhaps in the midst of a race. One that gives an id
-// to two sequences takes an entity from under them just as a restart does.
+// A target that has been restarted once will be again, perhaps in the midst of a race.
 bool Investigator::suggests_restart(const Trace& trace) const {
   if (!trace.loss) return false;
-  return executor_.has_reused_an_id() || trace.loss->suggests_restart() ||
+  return trace.loss->suggests_restart() ||
          (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
 }
 
 // For a failure that there is no time to replay.
 bool Investigator::is_restart_unless_it_comes_back(const Trace& trace) const {
-  return suggests_restart(trace) &&
-         (trace.loss->strongly_suggests_restart() || !excused_.empty() || executor_.has_reused_an_id());
+  return suggests_restart(trace) && (trace.loss->strongly_suggests_restart() || !excused_.empty());
 }
 
 // Restarts strike wherever a sequence happens to be, and a rare fault always in one cell.
 bool Investigator::is_too_regular_for_restarts(const Trace& trace) const {
   constexpr std::ptrdiff_t telling_times = 4;
-  return !executor_.has_reused_an_id() && !trace.loss->strongly_suggests_restart() &&
-         std::ssize(excused_) >= telling_times &&
+  return !trace.loss->strongly_suggests_restart() && std::ssize(excused_) >= telling_times &&
          std::ranges::count(excused_, trace.failure->signature) == std::ssize(excused_);
 }
 
-void Investigator::put_down_to_restart(Case& subject) {
+void Investigator::put_down_to_restart(Case& subject, const Loss& loss) {
   constexpr std::size_t most_remembered = 16;
   if (excused_.size() == most_remembered) excused_.pop_front();
   excused_.push_back(subject.trial.signature);
   const Finding& finding = *subject.finding;
-  const bool shares_ids = executor_.has_reused_an_id();
+  const bool shares_ids = loss.ids_are_reused;
   spdlog::warn("put down to {}: {}, seen at {} after {}; expected {}, but got {}",
                shares_ids ? "an id that two sequences held" : "a restart of the target", finding.id,
                finding.first_seen, shortened(to_yaml_line(finding.steps), 600), finding.expected,
@@ -222,8 +219,7 @@ void Investigator::put_down_to_restart(Case& subject) {
                     "one another, and failures that did not come back are only in run.log. If it reuses the "
                     "ids of deleted entities, set `jobs: 1`. If not, that is a fault in `create`."
                   : "The target seems to have been restarted: it lost entities, and no replay showed that "
-                    "the steps were "
-                    "to blame. run.log has the times and the steps.");
+                    "the steps were to blame. run.log has the times and the steps.");
   casebook_.drop(subject);
 }
 

@@ -57,7 +57,7 @@ class Investigator {
   bool suggests_restart(const Trace& trace) const;
   bool is_restart_unless_it_comes_back(const Trace& trace) const;
   bool is_too_regular_for_restarts(const Trace& trace) const;
-  void put_down_to_restart(Case& subject);
+  void put_down_to_restart(Case& subject, const Loss& loss);
   Case* same_cause_elsewhere(const Conviction& conviction);
   bool merge_into_earlier(Case& subject, const Conviction* conviction);
   void settle_cause(Case& subject, std::optional<Cause> cause);

@@ -124,9 +124,16 @@ void Journal::append(const std::string& line, bool at_once) {
 }
 
 void Journal::record(const Belongings& belongings) {
-  Entry& entry = entries_[belongings.sequence.unique];
-  entry.belongings = belongings;
-  if (!path_.empty()) append(line_of(entry), true);
+  const auto is_alike = [&](const Identity& one, const Identity& other) {
+    return std::ranges::all_of(needed_, [&](KeptId name) { return one.kept[name] == other.kept[name]; });
+  };
+  const auto [place, is_new] = entries_.try_emplace(belongings.sequence.unique);
+  Belongings& known = place->second.belongings;
+  if (!is_new && is_alike(known.sequence, belongings.sequence) &&
+      std::ranges::equal(known.entities, belongings.entities, is_alike))
+    return;
+  known = belongings;
+  if (!path_.empty()) append(line_of(place->second), true);
 }
 
 // That something is gone can wait for the next write: cleaning it up twice does no harm.

@@ -104,9 +104,7 @@ bool is_known_credential_header(const Config& config, std::string_view name) {
                                                           "x-csrf-token",   "x-xsrf-token",
                                                           "x-goog-api-key", "x-amz-security-token",
                                                           "private-token",  "x-vault-token"};
-  const auto is_it = [&](std::string_view known) {
-    return known.size() == name.size() && equal_ignoring_case(known, name);
-  };
+  const auto is_it = [&](std::string_view known) { return equal_ignoring_case(known, name); };
   return std::ranges::any_of(usual, is_it) || std::ranges::any_of(config.secret_names, is_it);
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "document.hpp"
+#include "keeps.hpp"
 #include "misstep/core/text.hpp"
 #include "names.hpp"
 #include "request_reader.hpp"
@@ -161,34 +162,6 @@ void read_requests(ConfigReading& reading, const Availability& availability) {
   }
 }
 
-bool is_the_location_header(const Term& term) {
-  return term.kind == Term::Kind::index && term.operands[0].kind == Term::Kind::name &&
-         term.operands[0].name == "header" &&
-         equal_ignoring_case(to_text(term.operands[1].literal), "Location");
-}
-
-// A Location that opens no URL may well be a bare id, and so is kept as it came.
-void mark_followed_locations(Config& config) {
-  if (!config.endpoint.is_http()) return;
-  std::vector<RequestSpec*> specs;
-  const auto add = [&](Requests& requests) {
-    for (RequestSpec& spec : requests) specs.push_back(&spec);
-  };
-  for (const auto& [role, requests] : requests_by_role(config)) add(*requests);
-  for (EventBinding& event : config.events) add(event.requests);
-  for (RequestSpec* spec : specs) {
-    for (Keep& keep : spec->keeps) {
-      const auto opens_with_it = [&](const RequestSpec* other) {
-        const std::vector<Template::Part>& parts = other->send.parts;
-        return !parts.empty() && parts.front().literal.empty() && parts.front().placeholder &&
-               parts.front().placeholder->uses(config.kept_names[keep.name]);
-      };
-      keep.is_followed_location =
-          is_the_location_header(keep.value.root()) && std::ranges::any_of(specs, opens_with_it);
-    }
-  }
-}
-
 }  // namespace
 
 Config load_config(const std::string& path, const ConfigOverrides& overrides, Diagnostics& diagnostics) {
@@ -212,7 +185,7 @@ Config load_config(const std::string& path, const ConfigOverrides& overrides, Di
   if (!diagnostics.has_errors()) check_isolation(reading);
   diagnostics.throw_if_errors();
   warn_of_gaps(reading);
-  mark_followed_locations(config);
+  mark_keeps(config);
   hide_written_credentials(reading);
 
   if (config.endpoint.folder.empty())

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "escapes.hpp"
 #include "misstep/core/text.hpp"

@@ -41,16 +41,14 @@ bool Renewals::may_outdate(const Call& rival, const Call& call) const {
   const auto is_renewed = [&](const RequestSpec& spec) {
     return renews_for(config_.events[rival.event].requests, spec);
   };
+  const std::vector<Keep>& keeps = config_.events[rival.event].requests.back().keeps;
+  const bool reaches_it = rival.entity == call.entity || std::ranges::any_of(keeps, &Keep::is_the_sequences);
   return sends_fetched_value(call.event) ||
-         (rival.entity == call.entity &&
-          std::ranges::any_of(config_.events[call.event].requests, is_renewed));
+         (reaches_it && std::ranges::any_of(config_.events[call.event].requests, is_renewed));
 }
 
 bool Renewals::spends_a_credential(EventId event) const {
-  const RequestSpec& spec = config_.events[event].requests.back();
-  return std::ranges::any_of(spec.keeps, [&](const Keep& keep) {
-    return keep.sort >= Keep::Sort::likely_secret && spec.uses(config_.kept_names[keep.name]);
-  });
+  return std::ranges::any_of(config_.events[event].requests.back().keeps, &Keep::is_spent);
 }
 
 }  // namespace misstep

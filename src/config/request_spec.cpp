@@ -47,4 +47,8 @@ Premises premises_of(const Model& model, std::span<const RequestSpec> specs, con
   return premises;
 }
 
+bool keeps_anything(const Requests& requests) {
+  return std::ranges::any_of(requests, [](const RequestSpec& spec) { return !spec.keeps.empty(); });
+}
+
 }  // namespace misstep

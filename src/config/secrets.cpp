@@ -1,7 +1,6 @@
 #include "misstep/config/secrets.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -74,13 +73,6 @@ bool is_the_targets_address(const Config& config, const std::string& value) {
   return value == config.endpoint.text ||
          (url && url->credentials.empty() && config.endpoint.text.starts_with(url->origin()) &&
           config.endpoint.text.starts_with(value.substr(0, value.find_last_not_of('/') + 1)));
-}
-
-bool says_nothing_of_the_reply(const Headers::value_type& header) {
-  static constexpr std::array<std::string_view, 8> plumbing{
-      "date",           "server",       "connection",        "keep-alive",
-      "content-length", "content-type", "transfer-encoding", "vary"};
-  return std::ranges::any_of(plumbing, [&](auto name) { return equal_ignoring_case(name, header.first); });
 }
 
 }  // namespace
@@ -225,8 +217,7 @@ std::string Secrets::show(const Reply& reply) const {
     return show_text("(" + (reply.problem.empty() ? "no reply" : reply.problem) + ")");
   const bool of_a_command = !reply.headers.empty() || (reply.body.empty() && reply.status != 0);
   if (config_.endpoint.is_socket() && !of_a_command) return show_text(reply.body);
-  Headers headers = reply.headers;
-  std::erase_if(headers, says_nothing_of_the_reply);
+  Headers headers = without_plumbing(reply.headers);
   for (auto& [name, value] : headers) {
     // A cut could leave part of a secret that is no longer known for one, so it comes after the masking.
     if (name == "stderr") value = ending_of(mask(value), most_shown_bytes / 2);

@@ -58,8 +58,8 @@ std::string lowered(std::string_view text) {
   return lower;
 }
 
-bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, {}, lower_letter, lower_letter);
+bool starts_ignoring_case(std::string_view text, std::string_view start) {
+  return std::ranges::equal(text.substr(0, start.size()), start, {}, lower_letter, lower_letter);
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -194,6 +194,26 @@ std::optional<std::string> from_base64(std::string_view text) {
   if (size < 0 || padding > 2) return std::nullopt;
   bytes.resize(static_cast<std::size_t>(size - padding));
   return bytes;
+}
+
+bool is_alphanumeric_or(std::string_view text, std::string_view punctuation) {
+  return std::ranges::all_of(text, [&](char letter) {
+    return is_alphanumeric(letter) || punctuation.find(letter) != std::string_view::npos;
+  });
+}
+
+std::string shell_quoted(std::string_view text) {
+  if (!text.empty() && is_alphanumeric_or(text, "/._-:,+@")) return std::string(text);
+  std::string escaped;
+  if (printable(text) == text && text.find('\n') == std::string_view::npos) {  // any shell reads this form
+    for (const char letter : text) escaped += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    return fmt::format("'{}'", escaped);
+  }
+  for (const char letter : text) {
+    if (letter == '\'' || letter == '\\') escaped += '\\';
+    escaped += letter == '\n' ? std::string("\\n") : printable(std::string_view(&letter, 1));
+  }
+  return fmt::format("$'{}'", escaped);
 }
 
 std::string percent_encoded(std::string_view text) {

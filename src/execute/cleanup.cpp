@@ -42,7 +42,8 @@ Task<bool> remove_all(Surroundings& shared, Conversation& conversation, Role rol
                                   .entity = entity,
                                   .nonce = shared.fresh_nonce()},
                       .keeps = &owner.kept,
-                      .stop = &shared.patience};
+                      .stop = &shared.patience,
+                      .belongings = &belongings};
   bool gone = true;
   for (const RequestSpec& spec : role == Role::cleanup ? shared.config.cleanup : shared.config.teardown) {
     try {

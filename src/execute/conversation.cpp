@@ -145,9 +145,6 @@ Task<Answer> Conversation::ask(std::span<const RequestSpec> requests, const Erra
       answer = co_await self.ask_one(spec, shared, &spec == &all.back());
       answer.sent = first_sent.emplace(first_sent.value_or(answer.sent));
       if (!answer.is(Told::accepted)) break;
-      Ledger* ledger = self.surroundings_.ledger;
-      if (ledger != nullptr && shared.belongings != nullptr && !spec.keeps.empty())
-        ledger->record(*shared.belongings);
     }
     co_return answer;
   }(*this, requests, errand);
@@ -288,6 +285,9 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   if (errand.role == Role::login) {  // even from a reply that the config takes for a refusal
     for (const Keep& keep : spec.keeps) surroundings_.secrets.add(value_or_null(keep.value, scope, true));
   }
+  if ((errand.role == Role::event || errand.role == Role::observe) &&
+      find_header(reply.headers, "Set-Cookie") != nullptr)
+    surroundings_.renews_cookies = true;
   if (!reply.problem.empty()) reply.problem = shown_problem(reply, surroundings_.secrets);
   answer.problem = reply.problem;
   if (spec.command.empty()) surroundings_.link.note(reply, answer.told);
@@ -296,8 +296,12 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   const bool has_verdict = answer.told == Told::accepted || answer.told == Told::refused;
   const bool finished = !has_verdict || !spec.until || value_or_null(*spec.until, scope, true) == Value(true);
   answer.reads.clear();
+  if (answer.told == Told::accepted && finished) {
+    keep_from(scope, request.url, errand, answer);
+  } else {
+    keep_new_credentials(scope, errand);
+  }
   if (has_verdict && finished) {
-    if (answer.told == Told::accepted) keep_from(scope, request.url, errand, answer);
     for (const Read& read : spec.reads) {
       const bool forgiven = answer.told == Told::refused || surroundings_.reads_that_worked[read.number];
       if (!answer.reads.emplace_back(value_or_null(read.value, scope, forgiven)).is_null()) {
@@ -309,6 +313,7 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
     for (std::string* body : {&request.body, &reply.body}) {
       if (body->size() > most_bytes_kept) *body = body->substr(0, most_bytes_kept);
     }
+    reply.headers = without_plumbing(reply.headers);  // which would be most of a sequence's memory
     errand.evidence->push_back({errand.role, errand.call, std::move(request), std::move(reply), answer.told});
   }
   return finished;
@@ -322,12 +327,8 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
     Value value = value_or_null(keep.value, scope, shared.things_that_worked.contains(identity));
     if (!value.is_null()) {
       shared.things_that_worked.insert(identity);
-
-      if (errand.keeps == nullptr) continue;
       if (keep.is_followed_location) value = resolved_location(url, to_text(value));
-      Value& kept = (*errand.keeps)[keep.name];
-      if (errand.role == Role::event || errand.role == Role::observe) shared.renewals.note(keep, kept, value);
-      kept = std::move(value);
+      store(keep, std::move(value), errand);
       continue;
     }
     answer = snagged(answer, Answer::Snag::lacks_keep,
@@ -338,6 +339,25 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
                      errand.role == Role::login ? "the reply is not shown, since it may hold a secret"
                                                 : "the reply was:\n" + shared.secrets.show(scope.reply()));
   }
+}
+
+// A one-time token is spent whatever the answer is.
+void Conversation::keep_new_credentials(const ReplyScope& scope, const Errand& errand) {
+  for (const Keep& keep : scope.spec().keeps) {
+    Value value = keep.is_spent ? value_or_null(keep.value, scope, true) : Value();
+    if (!value.is_null() && value != Value("")) store(keep, std::move(value), errand);
+  }
+}
+
+void Conversation::store(const Keep& keep, Value value, const Errand& errand) {
+  if (errand.keeps == nullptr) return;
+  Belongings* belongings = errand.belongings;
+  Value& kept =
+      (keep.is_the_sequences && belongings != nullptr ? belongings->sequence.kept : *errand.keeps)[keep.name];
+  if (errand.role == Role::event || errand.role == Role::observe)
+    surroundings_.renewals.note(keep, kept, value);
+  kept = std::move(value);
+  if (belongings != nullptr) surroundings_.record(*belongings);
 }
 
 InputError never_accepted(const Surroundings& surroundings, const Answer& answer, const Exchange& exchange) {

@@ -15,8 +15,8 @@ struct Errand {
   Kept* keeps = nullptr;
   Stop* stop = nullptr;
   std::vector<Exchange>* evidence = nullptr;
-  const Belongings* belongings = nullptr;  // for the ledger, as soon as a list has kept something
-  std::size_t call = 0;                    // its place in a race
+  Belongings* belongings = nullptr;  // of the sequence that asks, if one does
+  std::size_t call = 0;              // its place in a race
   unsigned lane = 0;
   bool serves_restart = false;
 
@@ -76,6 +76,8 @@ class Conversation {
   bool needs_opening(const RequestSpec& spec, const Errand& errand) const;
   // Tells the reply, keeps and reads from it, and files it as evidence. Says whether `until` holds.
   bool take_reply(const Errand& errand, Request request, Reply reply, Answer& answer);
+  void keep_new_credentials(const ReplyScope& scope, const Errand& errand);
+  void store(const Keep& keep, Value value, const Errand& errand);
   void keep_from(const ReplyScope& scope, std::string_view url, const Errand& errand, Answer& answer);
 
   Surroundings& surroundings_;

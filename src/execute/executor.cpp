@@ -54,10 +54,8 @@ Task<bool> run_control(Surroundings& shared, const Steps& steps, Stop* stop) {
 
 // Where `create` gets no id, it may well have made nothing.
 bool needs_cleanup_control(const Surroundings& shared) {
-  const auto keeps = [](const RequestSpec& spec) { return !spec.keeps.empty(); };
   return shared.cleanups.told_gone > 0 && !shared.cleanups.has_worked &&
-         shared.cleanups.control == Cleanups::Control::not_begun &&
-         std::ranges::any_of(shared.config.create, keeps);
+         shared.cleanups.control == Cleanups::Control::not_begun && keeps_anything(shared.config.create);
 }
 
 }  // namespace
@@ -153,10 +151,6 @@ const Link& Executor::link() const {
 
 const Secrets& Executor::secrets() const {
   return surroundings_->secrets;
-}
-
-bool Executor::has_reused_an_id() const {
-  return surroundings_->has_reused_an_id;
 }
 
 std::uint64_t Executor::lost_replies() const {

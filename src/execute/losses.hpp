@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <utility>
 
 #include "misstep/execute/loss.hpp"
 
@@ -13,6 +14,7 @@ class Losses {
   // Replays of one fault run side by side, so their failing together says nothing.
   std::shared_ptr<const Loss> add(Loss loss, bool is_replay) {
     loss.is_witness = loss.is_shown && !is_replay;
+    loss.ids_are_reused = ids_are_reused_;
     constexpr std::size_t most_kept = 256;
     for (const std::shared_ptr<Loss>& other : latest_) {
       if (other->until < loss.from || loss.until < other->from) continue;
@@ -29,7 +31,14 @@ class Losses {
       (*loss)->has_survivor = (*loss)->has_survivor || outlived(**loss);
   }
 
+  // `create` has given an id that a sequence still held, as SQLite does with that of a deleted row.
+  void note_reused_id() {
+    if (std::exchange(ids_are_reused_, true)) return;
+    for (const std::shared_ptr<Loss>& loss : latest_) loss->ids_are_reused = true;
+  }
+
  private:
+  bool ids_are_reused_ = false;
   std::deque<std::shared_ptr<Loss>> latest_;
 };
 

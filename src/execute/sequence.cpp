@@ -95,7 +95,7 @@ Task<> Sequence::make(const Requests& requests, Role role, Identity& identity) {
   const Answer answer = co_await conversation_.ask(requests, errand);
   if (answer.is(Told::accepted)) {
     shared_.things_that_worked.insert(&requests);
-    if (shared_.ledger != nullptr) shared_.ledger->record(belongings_);
+    shared_.record(belongings_);
     co_return;
   }
   left_call_in_air_ = left_call_in_air_ || answer.told == Told::unknown;
@@ -116,7 +116,7 @@ void Sequence::hold_id_of(const Identity& entity) {
   std::string id;
   for (const KeptId name : shared_.renewals.ids()) id += to_text(entity.kept[name]) + '\n';
   if (id.empty()) return;
-  shared_.has_reused_an_id = shared_.has_reused_an_id || shared_.ids_in_use.contains(id);
+  if (shared_.ids_in_use.contains(id)) shared_.losses.note_reused_id();
   ids_held_.push_back(shared_.ids_in_use.insert(std::move(id)));
 }
 

@@ -65,7 +65,8 @@ class Sequence {
 
   void doubt_keeps_of(const RequestSpec& spec, EntityId entity);
   void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
-  bool keeps_anything(EventId event) const;
+  bool may_be_turned_away_by(const Call& rival, const Answer& answer) const;
+  bool may_have_sent_old_cookie(const Answer& answer) const;
   bool may_have_sent_old_value(const Operation& operation) const;
   bool needs_doubted_value(std::span<const RequestSpec> requests, EntityId entity) const;
   Premises premises_of_call(const Call& call) const;
@@ -99,6 +100,7 @@ class Sequence {
   bool waited_ = false;
   bool has_unproven_read_ = false;
   bool left_call_in_air_ = false;
+  bool may_have_missed_a_cookie_ = false;  // in a lost reply, or under that of a rival
   bool may_be_revoked_ = false;  // a one-time token was sent twice, which a target may take for theft
   std::set<std::pair<EntityId, KeptId>> doubted_;  // the target may have replaced these kept values, unseen
   Duration elapsed_{};                             // on the test clock

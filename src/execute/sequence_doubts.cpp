@@ -6,36 +6,57 @@
 // because the token in it was renewed by a call whose reply never came. The same goes for a variable
 // in a placeholder: the model does not know that the target checks it.
 namespace misstep {
+namespace {
+
+bool may_be_about_credentials(const Answer& answer) {
+  return (answer.is(Told::refused) || answer.is(Told::unmatched)) &&
+         std::ranges::count(old_credential_statuses, answer.status) > 0;
+}
+
+}  // namespace
 
 void Sequence::doubt_keeps_of(const RequestSpec& spec, EntityId entity) {
   for (const Keep& keep : spec.keeps) {
-    if (shared_.renewals.may_renew(keep)) doubted_.emplace(entity, keep.name);
+    for (const EntityId holder : believed_.states.ids()) {
+      if ((holder == entity || keep.is_the_sequences) && shared_.renewals.may_renew(keep))
+        doubted_.emplace(holder, keep.name);
+    }
   }
 }
 
 void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> answers) {
   for (std::size_t one = 0; one < calls.size(); ++one) {
     for (std::size_t rival = 0; rival < calls.size(); ++rival) {
-      if (rival == one || answers[rival].is(Told::refused)) continue;
+      if (rival == one) continue;
       Answer& answer = answers[one];
-      if (answer.is(Told::refused) && shared_.renewals.may_outdate(calls[rival], calls[one])) {
+      const bool had_no_effect = answers[rival].is(Told::refused);
+      if (may_be_turned_away_by(calls[rival], answer) ||
+          (!had_no_effect && answer.is(Told::refused) &&
+           shared_.renewals.may_outdate(calls[rival], calls[one]))) {
         answer = answer.without_verdict();
         may_be_revoked_ = may_be_revoked_ || shared_.renewals.spends_a_credential(calls[one].event);
       }
       // Replies need not come in the order of their effects, so the value that was kept last may not be the
       // latest.
-      if (answer.is(Told::accepted) && calls[rival].entity == calls[one].entity &&
-          keeps_anything(calls[rival].event)) {
+      if (!had_no_effect && answer.is(Told::accepted) && calls[rival].entity == calls[one].entity &&
+          keeps_anything(config_.events[calls[rival].event].requests)) {
         for (const RequestSpec& spec : config_.events[calls[one].event].requests)
           doubt_keeps_of(spec, calls[one].entity);
       }
     }
   }
+  may_have_missed_a_cookie_ = true;
 }
 
-bool Sequence::keeps_anything(EventId event) const {
-  return std::ranges::any_of(config_.events[event].requests,
-                             [](const RequestSpec& spec) { return !spec.keeps.empty(); });
+// Even a rival that is refused holds a lock for a while, and spends a cookie or a token.
+bool Sequence::may_be_turned_away_by(const Call& rival, const Answer& answer) const {
+  if (answer.is(Told::refused) && answer.status == locked_status) return true;
+  return may_be_about_credentials(answer) &&
+         (shared_.renews_cookies || shared_.renewals.spends_a_credential(rival.event));
+}
+
+bool Sequence::may_have_sent_old_cookie(const Answer& answer) const {
+  return may_have_missed_a_cookie_ && shared_.renews_cookies && may_be_about_credentials(answer);
 }
 
 // Between the fetching of a value and its use, a lost call may land, a timer fire or the login run out. And a

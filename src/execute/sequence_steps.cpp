@@ -118,6 +118,7 @@ void Sequence::keep_after_race(std::span<const Call> calls, std::span<const Answ
       if (kept != before[entity].kept[name]) belongings_.entities[entity].kept[name] = kept;
     }
   }
+  shared_.record(belongings_);
 }
 
 Task<> Sequence::send_runner(const Call& call, const Errand& errand, Answer& answer) {
@@ -277,6 +278,7 @@ Task<> Sequence::observe_with(const RequestSpec& spec, EntityId entity) {
     }
     if (!answer.is(Told::unknown) || tries == most_tries) co_return judge_read(answer, entity, premises);
     ++shared_.lost_replies;
+    may_have_missed_a_cookie_ = true;
   }
 }
 

@@ -27,12 +27,10 @@ Nonce nonce_of(const EventBinding& event, bool is_retry) {
 }  // namespace
 
 void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> answers, bool is_retry) {
-  if (shared_.ledger != nullptr &&
-      std::ranges::any_of(calls, [&](const Call& call) { return keeps_anything(call.event); }))
-    shared_.ledger->record(belongings_);
   // The calls may have taken longer than was guessed, and then not even an error is judged.
   if (may_be_outdated(calls, record().began,
-                      std::ranges::max_element(answers, {}, &Answer::received)->received)) {
+                      std::ranges::max_element(answers, {}, &Answer::received)->received) ||
+      std::ranges::any_of(answers, [&](const Answer& answer) { return may_have_sent_old_cookie(answer); })) {
     left_call_in_air_ = true;
     return conclude(Verdict::outdated);
   }
@@ -59,7 +57,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       operation.reading = reading_of(answer);
       continue;
     }
-    left_call_in_air_ = true;
+    left_call_in_air_ = may_have_missed_a_cookie_ = true;
     doubt_keeps_of(*answer.spec, calls[i].entity);
     if (answer.fate == Fate::broken_off) {
       operation.outcome = Outcome::broken_off;
@@ -170,6 +168,7 @@ Reading Sequence::reading_of(const Answer& answer) const {
 
 void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises& premises) {
   if (may_be_outdated(premises, answer.sent, answer.received)) return pass_time();
+  if (may_have_sent_old_cookie(answer)) return conclude(Verdict::outdated);
   hindsight_->add(std::span(&answer, 1));
   if ((answer.is(Told::error) || answer.is(Told::unmatched)) &&
       !shared_.things_that_worked.contains(answer.spec)) {

@@ -34,6 +34,9 @@ struct Surroundings {
 
   Identity fresh_identity();
   std::uint64_t fresh_nonce() { return ++last_nonce; }
+  void record(const Belongings& belongings) const {
+    if (ledger != nullptr) ledger->record(belongings);
+  }
 
   Loop& loop;
   const Config& config;
@@ -53,7 +56,7 @@ struct Surroundings {
   bool model_has_unclear = false;
   std::uint64_t lost_replies = 0;
   std::multiset<std::string> ids_in_use;
-  bool has_reused_an_id = false;  // while a sequence still held it
+  bool renews_cookies = false;  // the reply to an event or a read has set one
 
   // Whatever has worked once is not a mistake in the config when it fails later.
   std::vector<bool> reads_that_worked;

@@ -17,10 +17,6 @@ std::uint64_t configuration_key(const Configuration& from, const Edge& edge) {
   return mixed(mixed(arguments_key(edge), index_of(edge.call.entity)), from.hash());
 }
 
-bool has_more_than_a_state(const Configuration& configuration) {
-  return !configuration.values.empty() || configuration.states.size() > 1;
-}
-
 // The share of the faults that need a high tally which a tally of `reached` would show.
 double share_shown(std::size_t tally, double reached) {
   const double usual = tally == Recent::refused ? 12 : 5;
@@ -131,7 +127,7 @@ double Experience::gain_of_groups(const Layout::Item& item, Repeats repeats) con
 double Experience::gain_of_variant(const Configuration& from, const Edge& edge) const {
   double share = 0;
   if (!edge.call.arguments.empty() && !variants_->has(arguments_key(edge))) share += prior::arguments;
-  if (has_more_than_a_state(from) && !variants_->has(configuration_key(from, edge)))
+  if (model_.has_more_than_a_state() && !variants_->has(configuration_key(from, edge)))
     share += prior::configuration;
   const Known& known = items_[edge.item];
   return share > 0 ? share * known.cell_worth * prior::fading(known.variants / 8) : 0;
@@ -188,7 +184,7 @@ void Experience::raise_urgency() {
 void Experience::record_variant(const Configuration& from, const Edge& edge) {
   const bool new_arguments = !edge.call.arguments.empty() && variants_->insert(arguments_key(edge));
   const bool new_configuration =
-      has_more_than_a_state(from) && variants_->insert(configuration_key(from, edge));
+      model_.has_more_than_a_state() && variants_->insert(configuration_key(from, edge));
   std::uint16_t& variants = items_[edge.item].variants;
   if ((new_arguments || new_configuration) && variants < UINT16_MAX) ++variants;
 }

@@ -33,7 +33,7 @@ void Probe::claim_target() {
   target_ = way_.front()->item;
   turn_ = rounds_.done[target_]++;
   const Model& model = territory_.model;
-  if (turn_ == 0 || (model.variables.empty() && model.entities == 1) || territory_.dice.chance(0.5)) return;
+  if (turn_ == 0 || !model.has_more_than_a_state() || territory_.dice.chance(0.5)) return;
   if (Path way = way_to_another_place(); !way.empty()) way_ = std::move(way);
 }
 

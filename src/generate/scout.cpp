@@ -111,7 +111,9 @@ Journey Scout::journey_to(const Stride& end) const {
 // A beam search. Thought is cheap beside the first few thousand requests; a long run on a fast target cannot
 // afford as much, so it looks less far ahead, and settles for longer journeys.
 Journey Scout::look_near(NodeId node) {
-  const double thought = 1 / (1 + territory_.explored_steps / 6000);
+  const auto cells = static_cast<double>(territory_.layout.items().size());
+  const double thought =
+      1 / (1 + territory_.explored_steps / std::min(6000.0, prior::thorough_passes * cells));
   const auto width = static_cast<std::size_t>(2 + 48 * thought);
   const Model& model = territory_.model;
   const std::size_t few_laps = model.variables.empty() ? 2 + 4 * model.states.size() : SIZE_MAX;

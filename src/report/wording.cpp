@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -47,17 +46,6 @@ const char* headline_pattern(FaultKind kind) {
       return "{0}{1} went over its limit";
   }
   return "{0}{1} failed";
-}
-
-std::string shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-./:@%+=,").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string quoted = "'";
-  for (const char letter : one_line(text)) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
 }
 
 void add_outages(const std::vector<Outage>& outages, std::vector<std::string>& lines) {
@@ -143,8 +131,8 @@ std::string place_of(const ModelLine& line) {
 }
 
 std::string replay_command(const std::string& file, const std::string& target) {
-  return "misstep replay " + shell_word(file.starts_with('-') ? "./" + file : file) +
-         (target.empty() ? "" : " --target " + shell_word(target));
+  return "misstep replay " + shell_quoted(file.starts_with('-') ? "./" + file : file) +
+         (target.empty() ? "" : " --target " + shell_quoted(target));
 }
 
 std::string verdict(const Result& result) {

@@ -31,6 +31,10 @@ std::string telling_as_jq(const Telling& telling, const Translation& translation
                                         : "unmatched");
 }
 
+std::string key_for(const Config& config, const Keep& keep, EntityId entity) {
+  return key_of(config.kept_names[keep.name], keep.is_the_sequences ? EntityId{} : entity);
+}
+
 }  // namespace
 
 RequestFunctions::RequestFunctions(const Config& config) : config_(config) {
@@ -68,16 +72,18 @@ std::string RequestFunctions::reading_for(const RequestSpec& spec, EntityId enti
   const auto member = [&](const std::string& key, const Expression& value) {
     return fmt::format("{}: safely({})", to_json(key), translation.as_jq(value));
   };
-  std::vector<std::string> reads, keeps;
+  std::vector<std::string> reads, keeps, spent;
   for (const Read& read : spec.reads) reads.push_back(member(read.name, read.value));
   for (const Keep& keep : spec.keeps) {
-    const std::string key = key_of(config_.kept_names[keep.name], entity);
+    const std::string key = key_for(config_, keep, entity);
     keeps.push_back(keep.is_followed_location ? to_json(key) + ": safely(followed_location)"
                                               : member(key, keep.value));
+    if (keep.is_spent) spent.push_back(keeps.back());
   }
   std::string reading = "{told: " + telling_for(spec, translation);
   if (!reads.empty()) reading += ", read: {" + joined(reads, ", ") + "}";
   if (!keeps.empty()) reading += ", keep: {" + joined(keeps, ", ") + "}";
+  if (!spent.empty()) reading += ", spent: {" + joined(spent, ", ") + "}";
   if (spec.until) reading += fmt::format(", finished: holds({})", translation.as_jq(*spec.until));
   return reading + "}";
 }
@@ -87,7 +93,7 @@ std::string RequestFunctions::function_for(const RequestSpec& spec, const Reques
   const Translation translation(spec, context, kept_);
   const std::string lines = sending_lines(spec, config_, translation);
   const std::string reading = reading_for(spec, context.entity_id, translation);
-  for (const Keep& keep : spec.keeps) kept_.insert(key_of(config_.kept_names[keep.name], context.entity_id));
+  for (const Keep& keep : spec.keeps) kept_.insert(key_for(config_, keep, context.entity_id));
 
   std::string& name = names_by_text_[lines + reading];
   if (!name.empty()) return name;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "misstep/config/renewals.hpp"
 #include "misstep/config/secrets.hpp"
 #include "misstep/core/text.hpp"
 #include "procedure.hpp"
@@ -71,10 +72,22 @@ std::int64_t tries_for(const Finding& finding, const Config& config, const Steps
 }
 
 // Replies that say nothing of the fault, unless they are the fault.
-std::string_view weather_for(FaultKind kind) {
-  return kind == FaultKind::no_reply ? "busy expired incomplete"
-         : kind == FaultKind::stuck  ? "unknown expired incomplete"
-                                     : "unknown busy expired incomplete";
+std::string weather_for(const Finding& finding, const Config& config, const Steps& steps) {
+  std::string words = finding.kind == FaultKind::no_reply ? "busy expired incomplete"
+                      : finding.kind == FaultKind::stuck  ? "unknown expired incomplete"
+                                                          : "unknown busy expired incomplete";
+  if (!config.endpoint.is_http() || !depends_on_timing(steps) || finding.evidence.empty()) return words;
+  // A race or an interrupt may leave a request with an old cookie, or before a lock.
+  const auto add = [&](int status) {
+    const auto shows_it = [&](const ExchangeEvidence& each) {
+      return each.reply.starts_with(std::to_string(status));
+    };
+    if (std::ranges::none_of(finding.evidence.back().exchanges, shows_it))
+      words += fmt::format(" {}", status);
+  };
+  std::ranges::for_each(old_credential_statuses, add);
+  add(locked_status);
+  return words;
 }
 
 std::string heading(const Finding& finding, const Endpoint& endpoint) {
@@ -157,18 +170,7 @@ std::string naming_function(const Config& config, ScriptSettings& settings) {
 // The kept values that a script stars over in what it prints.
 std::string secret_keeps_line(const Config& config) {
   std::set<std::string> names;
-  const auto add = [&](const Requests& requests) {
-    for (const RequestSpec& spec : requests) {
-      for (const Keep& keep : spec.keeps) {
-        if (&requests == &config.login || keep.sort >= Keep::Sort::likely_secret)
-          names.insert(config.kept_names[keep.name]);
-      }
-    }
-  };
-  for (const Requests* requests :
-       {&config.login, &config.connect, &config.setup, &config.create, &config.observe})
-    add(*requests);
-  for (const EventBinding& event : config.events) add(event.requests);
+  for (const KeptId name : config.secret_keeps) names.insert(config.kept_names[name]);
   return fmt::format("secret_keeps=({})\n", fmt::join(names, " "));
 }
 
@@ -205,7 +207,7 @@ std::string script_for(const Finding& finding, const Config& config, const Steps
       "{}\n{}{}timeout={} # microseconds, like all times here\nweather='{}'\n\n{}\n{}\n"
       "# What follows is the same for every finding.\n\n{}\nmain\n",
       heading(finding, endpoint), settings.lines() + secret_keeps_line(config), connection,
-      config.timeout.count(), weather_for(finding.kind), procedure, naming, runtime_for(endpoint));
+      config.timeout.count(), weather_for(finding, config, steps), procedure, naming, runtime_for(endpoint));
 }
 
 }  // namespace

@@ -1,21 +1,11 @@
 #include "shell.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include <fmt/core.h>
 
 #include "misstep/core/text.hpp"
 
 namespace misstep {
 namespace {
-
-bool is_plain(std::string_view text, std::string_view punctuation) {
-  return std::ranges::all_of(text, [&](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           punctuation.find(letter) != std::string_view::npos;
-  });
-}
 
 // Neighbours in double quotes read better as one.
 std::string in_a_row(std::string left, std::string_view right) {
@@ -26,22 +16,10 @@ std::string in_a_row(std::string left, std::string_view right) {
 
 std::string beside_an_expansion(std::string_view text) {
   if (text.empty()) return {};
-  return is_plain(text, " /._-:,=?&%+@") ? fmt::format("\"{}\"", text) : shell_quoted(text);
+  return is_alphanumeric_or(text, " /._-:,=?&%+@") ? fmt::format("\"{}\"", text) : shell_quoted(text);
 }
 
 }  // namespace
-
-std::string shell_quoted(std::string_view text) {
-  if (!text.empty() && is_plain(text, "/._-:,+@")) return std::string(text);
-  if (printable(text) == text && text.find_first_of("'\n") == std::string_view::npos)
-    return fmt::format("'{}'", text);
-  std::string escaped;
-  for (const char letter : text) {
-    if (letter == '\'' || letter == '\\') escaped += '\\';
-    escaped += letter == '\n' ? std::string("\\n") : printable(std::string_view(&letter, 1));
-  }
-  return fmt::format("$'{}'", escaped);
-}
 
 std::string shell_comment(std::string_view text) {
   const std::string shown = printable(text);

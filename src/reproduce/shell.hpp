@@ -3,10 +3,9 @@
 #include <string>
 #include <string_view>
 
-namespace misstep {
+#include "misstep/core/text.hpp"
 
-// One word for bash that stands for exactly `text`, which holds no NUL.
-std::string shell_quoted(std::string_view text);
+namespace misstep {
 
 // Lines of comment that no text can break out of.
 std::string shell_comment(std::string_view text);

@@ -25,7 +25,7 @@ Odds::Odds(const Model& model)
       events_(static_cast<double>(model.events.size())),
       arrows_(std::max(1.0, static_cast<double>(model.transitions.size()))),
       blanks_(std::max(states_ * events_ - arrows_, states_ * events_ / 2)),
-      has_more_than_a_state_(!model.variables.empty() || model.entities > 1) {}
+      has_more_than_a_state_(model.has_more_than_a_state()) {}
 
 double Odds::of(Explanation::Kind kind) {
   switch (kind) {

@@ -198,6 +198,59 @@ events: {refresh: {send: "POST /things/{{id}}/refresh", json: "{{refresh_token}}
   CHECK(stage.things.front().state == "revoked");
 }
 
+TEST_CASE("a one-time token is taken from a refusal too, and that of `setup` serves every entity") {
+  const std::string trading = R"(headers: {Proof: "{{csrf}}"}, keep: {csrf: header.Proof})";
+  Scripted stage("{entities: 2, states: {open: {go: done}, done: {}}}", creating + R"(
+setup: {send: GET /things/0/session, keep: {csrf: header.Proof}}
+teardown: {send: POST /things/0/leave, )" + trading + R"(}
+events: {go: {send: "POST /things/{{id}}/go", )" + trading + "}}");
+  int latest = 0;
+  Words turned_away;
+  stage.script = [&](const Visit& visit) -> std::optional<Response> {
+    if (visit.event.empty()) return std::nullopt;
+    if (visit.event != "session" && header_of(visit, "Proof") != std::to_string(latest)) {
+      turned_away.push_back(visit.event);
+      return Response{403};
+    }
+    const bool works = visit.event != "go" || stage.things.at(visit.id - 1).moves("open", "done");
+    return Response{works ? 200 : 409, {}, {{"Proof", std::to_string(++latest)}}};
+  };
+  CHECK(stage.play("[go, go, {event: go, entity: 2}]").ending == Ending::passed);
+  CHECK(turned_away.empty());
+  CHECK(stage.play("[{event: go, interrupt: abandoned}, {event: go, entity: 2}]").ending ==
+        Ending::inconclusive);
+  CHECK(stage.play("[{race: [go, {event: go, entity: 2}]}]").ending == Ending::passed);
+  CHECK(stage.play("[go, {race: [go, {event: go, entity: 2}], delay: 2ms}]").ending == Ending::passed);
+}
+
+TEST_CASE("a 403 is not judged where a renewed cookie may have been missed") {
+  const auto ending = [](const std::string& steps, std::size_t first_refused, int status,
+                         bool sets_cookies = true) {
+    Scripted stage(one_event, creating + "events: {go: 'POST /things/{{id}}/go'}");
+    stage.script = [&](const Visit& visit) {
+      const Headers headers = sets_cookies ? Headers{{"Set-Cookie", "session=new"}} : Headers();
+      return answer_if(visit.event == "go", {stage.sent.size() < first_refused ? 200 : status, {}, headers});
+    };
+    return stage.play(steps).ending;
+  };
+  const std::string interrupted = "[go, {event: go, interrupt: abandoned}, go]";
+  CHECK(ending(interrupted, 3, 403) == Ending::inconclusive);
+  CHECK(ending("[{race: [go, go]}]", 2, 403) == Ending::passed);
+  CHECK(ending("[{race: [go, go]}, go]", 3, 403) == Ending::inconclusive);
+  CHECK(ending(interrupted, 3, 409) == Ending::failed);
+  CHECK(ending(interrupted, 3, 403, false) == Ending::failed);
+  CHECK(ending("[go, go]", 2, 403) == Ending::failed);
+}
+
+TEST_CASE("the loser of a race may find the entity locked") {
+  Scripted stage(one_event, keyed);
+  stage.script = [&](const Visit& visit) {
+    return answer_if(visit.event == "go" && stage.sent.size() > 1, {423});
+  };
+  CHECK(stage.play("[{race: [go, go]}]").ending == Ending::passed);
+  CHECK(stage.play("[go]").ending == Ending::failed);
+}
+
 TEST_CASE("a 503 for the loser of a race is not suspected of being a lost reply") {
   Scripted stage(one_event, keyed);
   stage.script = [&](const Visit& visit) {

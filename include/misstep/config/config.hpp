@@ -28,6 +28,8 @@ struct Keep {
   Expression value;
   Sort sort = Sort::plain;
   bool is_followed_location = false;  // a Location header that opens some request's URL
+  bool is_spent = false;              // a credential that its own request sends, and so trades for a new one
+  bool is_the_sequences = false;      // one of those that comes from `setup`, and so serves every entity
 };
 
 struct Read {
@@ -93,6 +95,8 @@ struct RequestSpec {
 };
 using Requests = std::vector<RequestSpec>;
 
+bool keeps_anything(const Requests& requests);
+
 struct EventBinding {
   Requests requests;  // at least one
   bool race = true;
@@ -155,6 +159,7 @@ struct Config {
   TestData test_data;
   std::vector<std::string> secret_names;       // of headers and fields
   std::vector<Expression> secret_expressions;  // over a reply
+  std::set<KeptId> secret_keeps;               // all of the login's, and those named like a credential
 
   Duration timeout = std::chrono::seconds(5);
   Duration settle{};

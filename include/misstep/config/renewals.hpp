@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -7,6 +8,10 @@
 #include "misstep/core/step.hpp"
 
 namespace misstep {
+
+// What web frameworks answer to a session cookie or a CSRF token that has been replaced.
+inline constexpr std::array old_credential_statuses{302, 303, 401, 403, 419, 440};
+inline constexpr int locked_status = 423;
 
 // Which kept values the target may replace, as it does a token or an ETag. It is right to refuse a request
 // that holds an old one, whatever the model says.

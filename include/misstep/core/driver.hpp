@@ -15,6 +15,8 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 
 // The first header of that name, whatever its case.
 const std::string* find_header(const Headers& headers, std::string_view name);
+// Those that say something of their reply: not its date, its length and the like.
+Headers without_plumbing(const Headers& headers);
 
 // One actor in one sequence: a cookie jar over HTTP, a set of connections on a socket.
 enum class SessionId : std::uint64_t {};

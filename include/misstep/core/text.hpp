@@ -12,7 +12,12 @@ namespace misstep {
 
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
-bool equal_ignoring_case(std::string_view left, std::string_view right);
+bool starts_ignoring_case(std::string_view text, std::string_view start);
+// Inline, since every header of every reply is held against lists of names, and most differ in length.
+inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return left.size() == right.size() && starts_ignoring_case(left, right);
+}
+bool is_alphanumeric_or(std::string_view text, std::string_view punctuation);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 std::string joined(std::span<const std::string> parts, std::string_view separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -51,5 +56,7 @@ std::string_view fitting_start(std::string_view text, std::size_t width);
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 std::string percent_encoded(std::string_view text);
+// One word for bash that stands for exactly `text`, which holds no NUL.
+std::string shell_quoted(std::string_view text);
 
 }  // namespace misstep

@@ -27,7 +27,7 @@ class Ledger {
  public:
   virtual ~Ledger() = default;
 
-  // Before the first event, and again where more is kept.
+  // Before the first event, and again whenever something is kept.
   virtual void record(const Belongings& belongings) = 0;
   // Cleaning up is over, and it worked or it did not.
   virtual void release(const Belongings& belongings, bool cleaned) = 0;
@@ -68,8 +68,6 @@ class Executor {
   const Link& link() const;
   const Secrets& secrets() const;
   std::uint64_t lost_replies() const;
-  // Whether `create` has given an id that a sequence still held, as SQLite does with that of a deleted row.
-  bool has_reused_an_id() const;
   // How often `cleanup` was told that nothing is there; 0 unless it was even told that of a fresh entity.
   std::uint64_t cleanups_in_vain() const;
   // Those that have lacked a value to send, each with the first reason.

@@ -15,14 +15,19 @@ struct Loss {
   bool follows_race = false;  // which may as well have undone itself
   int others_lost = 0;        // sequences that show the same at that time
   bool has_survivor = false;  // another sequence's entity is known to have lasted through it
+  // A target that gives one id to two sequences takes an entity from under them just as a restart does.
+  bool ids_are_reused = false;
 
   bool suggests_restart() const {
+    if (ids_are_reused) return true;
     if (!is_shown) return others_lost > 1 && !has_survivor;
     // One replica of several may restart, and leave survivors.
     return others_lost > 0 || (!has_survivor && !follows_race);
   }
   // An entity that seems back at its start is also what a double payment looks like.
-  bool strongly_suggests_restart() const { return suggests_restart() && (is_gone || others_lost > 0); }
+  bool strongly_suggests_restart() const {
+    return suggests_restart() && (is_gone || others_lost > 0 || ids_are_reused);
+  }
 };
 
 }  // namespace misstep

@@ -114,6 +114,7 @@ struct Model {
   std::vector<StateId> starts;
   std::size_t entities = 1;
 
+  bool has_more_than_a_state() const { return !variables.empty() || entities > 1; }
   std::size_t cell_index(StateId state, EventId event) const {
     return index_of(state) * events.size() + index_of(event);
   }

@@ -103,7 +103,7 @@ class Splitter {
   }
 
   void skip_braces(const Phrase& first) {
-    if (!lowered(first.text).starts_with("skinparam") && !first.text.starts_with("sprite")) return;
+    if (!starts_ignoring_case(first.text, "skinparam") && !first.text.starts_with("sprite")) return;
     long depth = open_braces(first.text);
     if (depth == 0 && !rest_.empty() && rest_.front().text == "{") depth = open_braces(take().text);
     while (depth > 0 && !rest_.empty()) depth += open_braces(take().text);

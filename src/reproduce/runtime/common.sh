@@ -51,7 +51,7 @@ begin_request() {
 reader() {
   jq --null-input --raw-input --raw-output --unbuffered "$library inputs as \$request | (input | fromjson) as \$kept
     | $rules reply(input; input; input; lines; lines) | .header[\"retry-after\"] as \$pause
-    | reading(\$request) + if .status == 204 then {bare: true} else {} end | assignments(\$pause)"
+    | reading(\$request) + unusual_status | assignments(\$pause)"
 }
 reply_lines() {
   local lines part url
@@ -189,7 +189,7 @@ try_once() {
   fi
   say "$(jq --raw-output '"Step \(.step) gave \(.seen | map(tojson) | join(" and "))",
     (.allowed[:8][] | "  allowed: \(tojson)")' <<<"$divergence")"
-  jq --exit-status --arg weather "$weather" 'any(.seen[].told; IN($weather | split(" ")[]))' <<<"$divergence" >/dev/null || return 1
+  jq --exit-status --arg weather "$weather" 'any(.seen[] | .told, (.status | tostring); IN($weather | split(" ")[]))' <<<"$divergence" >/dev/null || return 1
   return 2
 }
 

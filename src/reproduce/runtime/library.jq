@@ -34,10 +34,12 @@ def reply($fate; $status; $url; $headers; $body): {$fate, closed: ($fate == "clo
 def followed_location: .url as $url | .header.location | given(resolved($url));
 def lost: .fate != "answered" and .fate != "silent";
 def has_verdict: .told == "accepted" or .told == "refused";
+def unusual_status: if .url != "" and .status != null and .status > 201 then {status} else {} end;
 def assignments($pause):
   if has_verdict and .finished == false then .told = "busy" else . end
-  | if .told != "accepted" then del(.keep) elif any(.keep[]?; . == null) then {told: "incomplete"} else . end
-  | [@sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .finished) | tojson)",
+  | if .told != "accepted" then .keep = (.spent // {} | with_entries(select(.value | IN(null, "") | not)))
+    elif any(.keep[]?; . == null) then {told: "incomplete"} else . end
+  | [@sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .spent, .finished) | tojson)",
     (.keep // {} | to_entries[] | @sh "kept[\(.key)]=\(.value | text) kept_json[\(.key)]=\(.value | tojson)")]
   | join(" ") + "\u0000";
 
@@ -46,7 +48,7 @@ def assignments($pause):
 def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
   and ($wanted.told != null or $wanted.read == null or any(.read[]; . != null))
   and all($wanted.read // {} | to_entries[]; .key as $name | .value as $allowed | $seen.read[$name]
-    | if . == null then $seen.told == "refused" or $seen.bare
+    | if . == null then $seen.told == "refused" or $seen.status == 204
       elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
       else (text | IN($allowed[] | text)) or (text | sub("\\.0+$"; "") | IN($allowed[] | numbers | text)) end);
 def explains($check; $may_be_late): (.race // [.]) as $wanted

@@ -1,0 +1,75 @@
+#include "keeps.hpp"
+
+#include <algorithm>
+
+#include "misstep/core/text.hpp"
+#include "reading.hpp"
+
+namespace misstep {
+namespace {
+
+struct PlacedRequest {
+  Role role;
+  RequestSpec* spec;
+};
+
+std::vector<PlacedRequest> all_requests(Config& config) {
+  std::vector<PlacedRequest> all;
+  const auto add = [&](Role role, Requests& requests) {
+    for (RequestSpec& spec : requests) all.push_back({role, &spec});
+  };
+  for (const auto& [role, requests] : requests_by_role(config)) add(role, *requests);
+  for (EventBinding& event : config.events) add(Role::event, event.requests);
+  if (config.greeting) all.push_back({Role::greeting, &*config.greeting});
+  return all;
+}
+
+bool is_the_location_header(const Term& term) {
+  return term.kind == Term::Kind::index && term.operands[0].kind == Term::Kind::name &&
+         term.operands[0].name == "header" &&
+         equal_ignoring_case(to_text(term.operands[1].literal), "Location");
+}
+
+// A Location that opens no URL may well be a bare id, and so is kept as it came.
+bool opens_a_url(std::span<const PlacedRequest> requests, const std::string& name) {
+  return std::ranges::any_of(requests, [&](const PlacedRequest& request) {
+    const std::vector<Template::Part>& parts = request.spec->send.parts;
+    return !parts.empty() && parts.front().literal.empty() && parts.front().placeholder &&
+           parts.front().placeholder->uses(name);
+  });
+}
+
+// Where any other request keeps the name without spending it, entities have credentials of their own.
+bool comes_only_from_setup(std::span<const PlacedRequest> requests, KeptId name) {
+  bool is_from_setup = false;
+  for (const auto& [role, spec] : requests) {
+    for (const Keep& keep : spec->keeps) {
+      if (keep.name != name) continue;
+      if (role != Role::setup && !keep.is_spent) return false;
+      is_from_setup = is_from_setup || role == Role::setup;
+    }
+  }
+  return is_from_setup;
+}
+
+}  // namespace
+
+void mark_keeps(Config& config) {
+  const std::vector<PlacedRequest> requests = all_requests(config);
+  for (const auto& [role, spec] : requests) {
+    for (Keep& keep : spec->keeps) {
+      const std::string& name = config.kept_names[keep.name];
+      const bool is_credential = keep.sort >= Keep::Sort::likely_secret;
+      if (is_credential || role == Role::login) config.secret_keeps.insert(keep.name);
+      keep.is_spent = is_credential && spec->uses(name);
+      keep.is_followed_location = config.endpoint.is_http() && is_the_location_header(keep.value.root()) &&
+                                  opens_a_url(requests, name);
+    }
+  }
+  for (const auto& [role, spec] : requests) {
+    for (Keep& keep : spec->keeps)
+      keep.is_the_sequences = keep.is_spent && comes_only_from_setup(requests, keep.name);
+  }
+}
+
+}  // namespace misstep
