@@ -55,6 +55,8 @@ std::uint32_t variety_at(const Explanation& explanation, std::uint32_t memory, c
       return memory == 0;
     case Kind::again:
       return memory == (act[Act::Trait::event] << low_bits | explanation.times);
+    case Kind::echo:
+      return memory == act[Act::Trait::item] + 1;
     case Kind::all_of:
       return memory + 1 == 1U << causes;
     case Kind::in_order:
@@ -69,7 +71,7 @@ std::uint32_t variety_at(const Explanation& explanation, std::uint32_t memory, c
 // A bit for each cause.
 [[gnu::always_inline]] inline std::uint32_t causes_met(Kind kind, const Explanation& explanation,
                                                        const Act& act) {
-  if (kind == Kind::always || kind == Kind::again) return 0;
+  if (kind <= Kind::echo) return 0;
   if (kind < Kind::cleared) return explanation.causes.front().matches(act) ? 1 : 0;
   std::uint32_t met = 0;
   for (std::size_t place = 0; place < explanation.causes.size(); ++place)
@@ -125,6 +127,8 @@ std::uint32_t variety_at(const Explanation& explanation, std::uint32_t memory, c
       const std::uint32_t so_far = memory >> low_bits == act[Act::Trait::event] ? memory & low_part : 0;
       return act[Act::Trait::event] << low_bits | std::min(so_far + 1, times);
     }
+    case Kind::echo:
+      return explanation.target.matches(act) ? act[Act::Trait::item] + 1 : memory;
     case Kind::lacking:
     case Kind::unless:
     case Kind::all_of:

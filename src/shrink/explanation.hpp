@@ -31,6 +31,7 @@ struct Explanation {
   enum class Kind : std::uint8_t {
     always,
     again,  // right after `times` steps with its own event
+    echo,   // where the last step like `target` was in its own cell
     // With one cause:
     count,     // after `times` of A
     exactly,   // after `times` of A, and no more

@@ -159,6 +159,19 @@ Task<> Gate::prefer(const std::vector<Steps>& candidates) {
   }
 }
 
+std::vector<Steps> Gate::former_bests() const {
+  constexpr std::size_t most = 3;
+  std::vector<Steps> bests;
+  for (const Trial& trial : trials_) {
+    if (trial.result != Trial::Result::failed || complexity_of(trial.steps) <= complexity_of(best_.steps))
+      continue;
+    if (bests.empty() || complexity_of(trial.steps) < complexity_of(bests.front()))
+      bests.insert(bests.begin(), trial.steps);
+  }
+  if (bests.size() > most) bests.erase(bests.begin() + most - 1, bests.end() - 1);
+  return bests;
+}
+
 Task<Gate::Tally> Gate::measure(int runs) {
   constexpr int most_fruitless_rounds = 2;
   for (int fruitless = 0; fruitless < most_fruitless_rounds;) {

@@ -40,6 +40,9 @@ class Gate {
   // Makes the first of these the best that fails at its last step twice in two runs, though it is no simpler.
   Task<> prefer(const std::vector<Steps>& candidates);
 
+  // The last few sequences that were the best before it, and the original.
+  std::vector<Steps> former_bests() const;
+
   // Runs the best until it has been run this often in all.
   Task<Tally> measure(int runs);
   // How often a candidate must pass before it is taken to pass.

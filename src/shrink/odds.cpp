@@ -53,6 +53,7 @@ double Odds::of(Explanation::Kind kind) {
     case unless:
       return 0.02;
     case again:
+    case echo:
     case in_order:
     case together:
     case outran:

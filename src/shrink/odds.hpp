@@ -23,6 +23,10 @@ class Odds {
   static double of_heeding(Act::Marks sort) { return sort == Act::accepted ? 0.5 : 0.25; }
   // That it is luck, or a cause that no explanation describes.
   static constexpr double unexplained = 0.03;
+  // Beside fitting every run.
+  static constexpr double fitting_only_short_runs = 0.0003;
+  // Beside the usual, that causes in order are events, wherever they are sent.
+  static constexpr double in_any_states = 3;
   static constexpr double sparing_one = 0.1;
   static constexpr double sparing_another = 0.35;
 

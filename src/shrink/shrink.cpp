@@ -47,7 +47,7 @@ class Shrinker {
       }
       const Steps improved = gate_.best().steps;
       tally = co_await confirm();
-      if (tally.failures == tally.runs && gate_.best().steps == improved) break;
+      if (tally.runs > 1 && tally.failures == tally.runs && gate_.best().steps == improved) break;
       if (co_await has_found_a_surer_wait()) {
         tally = co_await confirm();
         break;
@@ -63,6 +63,11 @@ class Shrinker {
       const int repeats = repeats_to_see(tally);
       if (repeats <= gate_.repeats() && gate_.best().steps == improved) break;
       gate_.set_repeats(std::max(repeats, gate_.repeats()));
+    }
+    if (tally.failures == 1) {  // these steps failed by a fluke, perhaps where longer ones always do
+      const Candidates former = gate_.former_bests();
+      co_await gate_.prefer(former);
+      tally = co_await gate_.measure(2);
     }
     if (tally.failures == 1) tally = {0, tally.runs - 1};  // it never came back
     const Trial& best = gate_.best();
@@ -106,7 +111,9 @@ class Shrinker {
   // Steps that fail only when they happen to be slow are better told with a wait, though that is no simpler.
   Task<bool> has_found_a_surer_wait() {
     const Steps steps = gate_.best().steps;
-    const Candidates waiting = waits_for_timers();
+    Candidates waiting = waits_for_timers();
+    if (waiting.empty() && !depends_on_timing(steps))
+      waiting = with_delays_as_waits(steps, scaled(gate_.best().elapsed, options_.clock_speed));
     co_await gate_.prefer(waiting);
     co_return gate_.best().steps != steps;
   }

@@ -26,7 +26,7 @@ class Roundup {
     sort_out_causes();
   }
 
-  Lineup line_up(FaultKind kind) && {
+  std::vector<Suspect> suspects(FaultKind kind) && {
     const LikelyFilters targets = odds_.as_target(*failure_.back());
     for (const LikelyFilter& target : targets) {
       const auto misses_it = [&](const Observation& run) {
@@ -36,10 +36,10 @@ class Roundup {
       add_single_causes(target);
       add_last_steps({.target = target.filter}, target.odds, lead_up());
       add_two_causes(target);
+      add_subsequences(target);
     }
     if (visibility_.delayed && kind != FaultKind::error) add_strays();
-    const LikelyFilter& cell = targets.front();
-    return sampled(cell.odds * Odds::unexplained * chance_by_luck(evidence_, cell.filter));
+    return std::move(suspects_);
   }
 
  private:
@@ -121,6 +121,7 @@ class Roundup {
     add({always, target.filter}, target.odds * Odds::of_always(target.filter, *failure_.back()));
     for (const std::uint32_t times : {1, 2, 3, 4})
       add_with_times({again, target.filter, {}, times}, target.odds);
+    if (!target.filter.is_one_cell()) add({echo, target.filter}, target.odds);
     for (const auto& [filter, odds] : absent_) add({lacking, target.filter, {filter}}, target.odds * odds);
 
     for (const Filter& counted : {Filter{Trait::event, Act::accepted}, Filter{Trait::event, Act::refused},
@@ -260,6 +261,33 @@ class Roundup {
     }
   }
 
+  // Handlers that leave something behind for one another, in whatever states they run.
+  void add_subsequences(const LikelyFilter& target) {
+    constexpr std::size_t longest_lead_up = 24;
+    if (lead_up().size() <= longest_lead_up && target.filter.trait != Trait::none)
+      add_subsequences({Explanation::Kind::in_order, target.filter}, target.odds * Odds::in_any_states,
+                       lead_up());
+  }
+
+  void add_subsequences(const Explanation& base, double odds, std::span<const Act* const> steps) {
+    constexpr std::size_t most_causes = 4;
+    std::set<Filter> done;
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      const Act& act = *steps[index];
+      const Filter cause = Filter::like(act, Trait::event, act.verdict());
+      if (!done.insert(cause).second) continue;
+      Explanation longer = base;
+      longer.causes.push_back(cause);
+      const double its_odds = odds * (act.has(Act::accepted) ? 0.5 : 0.15) / odds_.events();
+      const auto misses_it = [&](const Observation& run) {
+        return run.failed && reasoner_.steps_to_fail(longer, run.walk) == 0;
+      };
+      if (std::ranges::any_of(evidence_, misses_it)) continue;
+      if (longer.causes.size() > 1) add(longer, its_odds);
+      if (longer.causes.size() < most_causes) add_subsequences(longer, its_odds, steps.subspan(index + 1));
+    }
+  }
+
   // A step that went astray long ago would have shown since.
   void add_strays() {
     constexpr std::size_t most_targets = 120;
@@ -295,21 +323,6 @@ class Roundup {
     for (stray.times = 1; stray.times <= 3; ++stray.times) add_with_times(stray, odds / 4);
   }
 
-  Lineup sampled(double unexplained) {
-    constexpr double least_chance = 1.0 / 400;
-    std::ranges::stable_sort(suspects_, std::greater{}, &Suspect::chance);
-    double total = 0;
-    for (const Suspect& suspect : suspects_) total += suspect.chance;
-    Lineup lineup{{}, suspects_.empty() ? 1 : unexplained / (unexplained + total)};
-    double carried = 0;
-    for (Suspect& suspect : suspects_) {
-      carried += suspect.chance / total;
-      if (carried >= least_chance)
-        lineup.suspects.push_back({std::move(suspect.explanation), std::exchange(carried, 0)});
-    }
-    return lineup;
-  }
-
   Reasoner reasoner_;
   const Visibility& visibility_;
   Odds odds_;
@@ -319,11 +332,58 @@ class Roundup {
   std::vector<Suspect> suspects_;
 };
 
+double total_of(const std::vector<Suspect>& suspects) {
+  double total = 0;
+  for (const Suspect& suspect : suspects) total += suspect.chance;
+  return total;
+}
+
+// The unlikely ones are too many to follow, so one stands for several.
+std::vector<Suspect> sampled(std::vector<Suspect> suspects) {
+  constexpr double least_chance = 1.0 / 400;
+  std::ranges::stable_sort(suspects, std::greater{}, &Suspect::chance);
+  const double total = total_of(suspects);
+  std::vector<Suspect> sample;
+  double carried = 0;
+  for (Suspect& suspect : suspects) {
+    carried += suspect.chance / total;
+    if (carried >= least_chance)
+      sample.push_back({std::move(suspect.explanation), std::exchange(carried, 0)});
+  }
+  return sample;
+}
+
+// The runs that came before `failure`, cut to its length, and those since. Empty where that is all of them.
+std::vector<Observation> near_evidence(std::span<const Observation> evidence, const Walk& failure) {
+  const auto is_as_short = [&](const Observation& run) {
+    return run.failed && run.walk.size() <= failure.size();
+  };
+  std::vector<Observation> near(evidence.begin(), evidence.end());
+  bool has_cut = false;
+  for (Observation& run : std::ranges::subrange(near.begin(), std::ranges::find_if(near, is_as_short))) {
+    if (run.walk.size() <= failure.size()) continue;
+    run.walk.resize(failure.size());
+    run.failed = false;
+    has_cut = true;
+  }
+  return has_cut ? near : std::vector<Observation>();
+}
+
 }  // namespace
 
+// A fault of a kind that is not foreseen may still behave like one that is, over a few steps. Its long runs
+// then rule out all but far-fetched explanations, so those that fit only the short ones are kept too.
 Lineup line_up(Repertoire& repertoire, const Visibility& visibility, std::span<const Observation> evidence,
                const Walk& failure, FaultKind kind) {
-  return Roundup(repertoire, visibility, evidence, failure).line_up(kind);
+  std::vector<Suspect> suspects = Roundup(repertoire, visibility, evidence, failure).suspects(kind);
+  const LikelyFilter cell = Odds(repertoire.model()).as_target(*failure.back()).front();
+  const double unexplained = cell.odds * Odds::unexplained * chance_by_luck(evidence, cell.filter);
+  const double doubt = suspects.empty() ? 1 : unexplained / (unexplained + total_of(suspects));
+  if (const std::vector<Observation> near = near_evidence(evidence, failure); !near.empty()) {
+    for (Suspect& suspect : Roundup(repertoire, visibility, near, failure).suspects(kind))
+      suspects.push_back({std::move(suspect.explanation), suspect.chance * Odds::fitting_only_short_runs});
+  }
+  return {sampled(std::move(suspects)), doubt};
 }
 
 }  // namespace misstep

@@ -10,7 +10,7 @@ struct Suspect {
   double chance = 0;
 };
 
-// The explanations that fit all that has been seen.
+// The explanations that fit all that has been seen, and at long odds those that fit only the short runs.
 struct Lineup {
   std::vector<Suspect> suspects;  // the likeliest first; of the very unlikely, a few stand for all
   double doubt = 1;               // the chance that luck, or a cause of some other kind, is at work instead

@@ -39,6 +39,19 @@ Candidates with_safer_waits(const Steps& steps, FaultKind kind) {
   return {even};
 }
 
+Candidates with_delays_as_waits(const Steps& steps, Duration elapsed) {
+  constexpr std::size_t most = 4;
+  Duration delays = elapsed;
+  for (const Step& step : steps) delays -= step.kind == Step::Kind::wait ? step.delay : Duration::zero();
+  Candidates candidates;
+  for (std::size_t index = steps.size();
+       index-- > 0 && delays > Duration::zero() && candidates.size() < most;) {
+    if (steps[index].kind == Step::Kind::wait)
+      candidates.emplace_back(steps)[index].delay = rounded_up(steps[index].delay + scaled(delays, 1.2));
+  }
+  return candidates;
+}
+
 // Steps that change nothing, and the pause after an interrupt, may have done no more than pass the time.
 Candidates wait_instead(const Subject& subject) {
   const auto may_have_fired = [&](const Timer& timer) {

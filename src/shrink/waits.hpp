@@ -15,4 +15,7 @@ Candidates with_longer_waits(Candidates candidates, FaultKind kind);
 // too.
 Candidates with_safer_waits(const Steps& steps, FaultKind kind);
 
+// The time that the requests took, as in a queue behind `rate`, may be part of what the waits had to pass.
+Candidates with_delays_as_waits(const Steps& steps, Duration elapsed);
+
 }  // namespace misstep

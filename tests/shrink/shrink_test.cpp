@@ -228,6 +228,43 @@ TEST_CASE("a failure that comes one time in five is nearly always shrunk, and it
   CHECK(told_as_rare >= 85);
 }
 
+TEST_CASE("steps that failed only by a fluke give way to longer ones that always do") {
+  bool has_fluked = false;
+  const Shrinking result = shrunk_from(written::ticket, "[review, open, start]", [&](const auto& history) {
+    return history.back() == "open/start" && (history.size() == 3 || !std::exchange(has_fluked, true));
+  });
+  CHECK(result.length == 3);
+  CHECK(result.reproduced == result.tries);
+}
+
+TEST_CASE("a wait is made longer where the requests' own time had a part in it") {
+  bool was_slow = true;
+  const auto strikes = [&](const std::vector<std::string>& history) {
+    if (!history.back().starts_with("cancelled/wait") || !history.back().ends_with("ms")) return false;
+    return std::exchange(was_slow, false) || std::stoi(history.back().substr(history.back().find(' '))) >= 60;
+  };
+  const Shrinking result = shrunk_from(
+      "states: {draft: {submit: running}, running: {cancel: cancelled, after 70ms: done}, cancelled: {}, "
+      "done: {}}",
+      "[submit, cancel, {wait: 40ms}]", strikes);
+  CHECK(result.reproduced >= 2);
+  CHECK(result.reproduced == result.tries);
+}
+
+TEST_CASE("a fault of three events in order is shown in the nearest states") {
+  const auto strikes = [](const std::vector<std::string>& history) {
+    const std::vector<std::string> needed{"/add", "/remove", "/add"};
+    std::size_t met = 0;
+    for (const std::string& step : history) met += met < needed.size() && step.ends_with(needed[met]) ? 1 : 0;
+    return met == needed.size() && history.back().ends_with("/list");
+  };
+  const Shrinking result =
+      shrunk_from("states: {a: {go: b}, b: {go: c}, c: {}, '*': {add: {}, remove: {}, list: {}}}",
+                  "[list, add, list, go, remove, list, go, list, add, list]", strikes,
+                  {"[{repeat: [go, add, list], times: 20}]"});
+  CHECK(result.steps == "[add, remove, add, list]");
+}
+
 TEST_CASE("a failure that never comes back is kept as it was") {
   bool struck = false;
   const Shrinking result = shrunk_from(written::ticket, "[review, open, start]", [&](const auto& history) {
