@@ -11,7 +11,7 @@ namespace misstep::mutants {
 namespace {
 
 constexpr const char* usage =
-    R"(usage: mutants_bench WHAT SET FIRST_SEED SEEDS, where SET is tuning, broad, narrow or fresh
+    R"(usage: mutants_bench WHAT SET FIRST_SEED SEEDS, where SET is tuning, broad, narrow, fresh or blind
   report     requests to find and to report, by kind of fault and shape of table
   survey     requests to find, with far less noise
   survey-8   the same with 8 jobs
@@ -187,7 +187,7 @@ bool run(const std::string& what, const std::string& subject, const std::string&
          std::uint64_t second) {
   if (what == "trace") {
     Kinds kinds;
-    for (const char* set : {"tuning", "broad", "narrow", "fresh"})
+    for (const char* set : {"tuning", "broad", "narrow", "fresh", "blind"})
       std::ranges::move(kinds_in(set), std::back_inserter(kinds));
     const auto kind = std::ranges::find(kinds, subject, &FaultKindMaker::name);
     if (kind != kinds.end()) trace(*kind, first, second);

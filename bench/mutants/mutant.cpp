@@ -20,7 +20,8 @@ std::vector<FaultKindMaker> kinds_in(const std::string& set) {
   if (set == "tuning") return tuning_kinds();
   if (set == "broad") return broad_kinds();
   if (set == "narrow") return narrow_kinds();
-  return set == "fresh" ? fresh_kinds() : std::vector<FaultKindMaker>();
+  if (set == "fresh") return fresh_kinds();
+  return set == "blind" ? blind_kinds() : std::vector<FaultKindMaker>();
 }
 
 std::size_t shortest_failure(const Mutant& mutant, std::optional<Cell> where) {

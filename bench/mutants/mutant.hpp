@@ -63,7 +63,8 @@ std::vector<FaultKindMaker> tuning_kinds();
 std::vector<FaultKindMaker> broad_kinds();
 std::vector<FaultKindMaker> narrow_kinds();
 std::vector<FaultKindMaker> fresh_kinds();
-// "tuning", "broad", "narrow" or "fresh"; none for any other name.
+std::vector<FaultKindMaker> blind_kinds();
+// "tuning", "broad", "narrow", "fresh" or "blind"; none for any other name.
 std::vector<FaultKindMaker> kinds_in(const std::string& set);
 StateTable make_table(const std::string& shape, Random& random);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -26,9 +27,10 @@ using boost::asio::ip::tcp;
 
 // Seeds in a row go through every pair of a kind and a shape, and hide the state in a quarter of the pairs.
 Mutant mutant_of(std::uint64_t seed) {
-  const std::vector<FaultKindMaker> kinds = kinds_in(seed <= 40'000   ? "broad"
-                                                     : seed <= 50'000 ? "narrow"
-                                                                      : "fresh");
+  constexpr std::array sets{"broad", "narrow", "fresh", "blind"};
+  constexpr std::uint64_t first_seed = 30'001;
+  constexpr std::uint64_t seeds_a_set = 10'000;
+  const std::vector<FaultKindMaker> kinds = kinds_in(sets.at((seed - first_seed) / seeds_a_set));
   const std::size_t shape = seed % shapes().size();
   const std::size_t kind = seed / shapes().size() % kinds.size();
   return make_mutant(shapes()[shape], kinds[kind], (shape + kind) % 4 == 0, seed);

@@ -16,7 +16,12 @@ from typing import NamedTuple
 
 from tools import HERE, PEERS, Target, Toolbox, finding_length
 
-MUTANT_SEEDS = {"broad": range(30001, 30085), "narrow": range(40001, 40073), "fresh": range(50001, 50073)}
+MUTANT_SEEDS = {
+    "broad": range(30001, 30085),
+    "narrow": range(40001, 40073),
+    "fresh": range(50001, 50073),
+    "blind": range(60001, 60073),
+}
 TOOL_SEEDS = range(1, 6)
 CUT_OFF = 50_000
 KEPT = HERE / "peers.tsv"
