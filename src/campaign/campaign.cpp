@@ -74,7 +74,9 @@ class Campaign {
         .on_opened = [this](const Case& /*opened*/) { books_.publish(); },
         .on_closed = [this](const Case& closed) { report(closed); },
         .note = [this](std::string sentence) { books_.note(std::move(sentence)); },
-        .out_of_time = [this] { return stopped_at_ && loop_.now() > *stopped_at_ + shrinking_after_stop; }};
+        .out_of_time = [this] { return stopped_at_ && loop_.now() > *stopped_at_ + shrinking_after_stop; },
+        .has_worked = [this](StateId state,
+                             EventId event) { return books_.coverage().is_reached(state, event); }};
   }
 
   // A mistake in the config ends the run as a stop does, with all that was found written down.
@@ -252,7 +254,9 @@ class Campaign {
       give_up_with(
           fmt::format("{} of the plan's tests were not run, or could not be judged", tests_->unjudged()));
     for (const TimerId timer : search_.timers_too_long()) {
-      if (books_.coverage().has_fired(timer)) continue;
+      const auto blames_it = [&](const Case& each) { return each.trial.signature.timer == timer; };
+      if (books_.coverage().has_fired(timer) || std::ranges::any_of(books_.casebook().cases(), blames_it))
+        continue;
       books_.note(fmt::format(
           "Not covered: '{}' ({}) does not fit in the run. Raise --for, or set clock.speed or clock.advance.",
           model_.timers[timer].name, model_line_of(model_.timers[timer].location).file));

@@ -58,7 +58,8 @@ std::string Gaps::why_nothing_was_judged() const {
 }
 
 std::string Gaps::why_too_little_was_judged() const {
-  if (books_.steps_of_this_run() == 0) return why_nothing_was_judged();
+  // A resumed run may spend all its time on the findings of the one before.
+  if (books_.steps_of_this_run() == 0 && books_.result().findings.empty()) return why_nothing_was_judged();
   const Duration down = executor_.link().downtime();
   if (down + stalled_ - waited_out_ <= books_.running_for() / 2) return {};
   return down > stalled_ ? "the target was down for more than half of the run"

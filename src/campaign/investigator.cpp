@@ -72,6 +72,8 @@ void Investigator::remember_passed(Trace& trace) {
 
 void Investigator::take_failure(Trace trace) {
   Trial trial = trial_of(trace);
+  if (Sightings& seen = sightings_[key_of(trial.signature)]; trace.loss && trace.loss->from > seen.until)
+    seen = {seen.apart + 1, trace.loss->until};
   Case* earlier = casebook_.match(trial);
   if (earlier != nullptr && earlier->finding) return casebook_.count_again(*earlier);
   Case& subject = earlier != nullptr ? *earlier : casebook_.open(trial);
@@ -87,7 +89,7 @@ void Investigator::take_suspicion(Trace trace) {
   constexpr std::size_t most_waiting = 32;
   const Suspicion& suspicion = *trace.suspicion;
   const Signature& signature = suspicion.failure.signature;
-  const std::uint64_t times = ++times_suspected_[{signature.kind, signature.state, signature.event}];
+  const std::uint64_t times = ++times_suspected_[key_of(signature)];
   Trial trial = trial_of(trace);
   trial.steps.resize(suspicion.steps);
   trial.signature = signature;
@@ -172,7 +174,10 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
   if (suggests_restart(trace) && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
-    const bool may_be_steady = !conviction.has_seen_a_pass && !is_restart_unless_it_comes_back(trace);
+    const bool has_wavered = trace.loss->may_be_a_timer
+                                 ? conviction.finding.reproduced < conviction.finding.tries
+                                 : conviction.has_seen_a_pass;
+    const bool may_be_steady = !has_wavered && !is_restart_unless_it_comes_back(trace);
     if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject, *trace.loss);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
@@ -185,9 +190,16 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
+bool Investigator::has_only_ever_failed(const Signature& signature) const {
+  constexpr int telling_times = 3;
+  const auto seen = sightings_.find(key_of(signature));
+  return seen != sightings_.end() && seen->second.apart >= telling_times && signature.event &&
+         !hooks_.has_worked(signature.state, *signature.event);
+}
+
 // A target that has been restarted once will be again, perhaps in the midst of a race.
 bool Investigator::suggests_restart(const Trace& trace) const {
-  if (!trace.loss) return false;
+  if (!trace.loss || has_only_ever_failed(trace.failure->signature)) return false;
   return trace.loss->suggests_restart() ||
          (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
 }

@@ -24,6 +24,7 @@ class Investigator {
     std::function<void(const Case&)> on_closed;
     std::function<void(std::string)> note;
     std::function<bool()> out_of_time;
+    std::function<bool(StateId, EventId)> has_worked;
   };
 
   Investigator(Executor& executor, Casebook& casebook, Hooks hooks);
@@ -48,12 +49,23 @@ class Investigator {
     std::string name;
   };
 
+  // Of failures in one cell, at times that no one restart could span.
+  struct Sightings {
+    int apart = 0;
+    Instant until = Instant::min();
+  };
+  using CellKey = std::tuple<FaultKind, StateId, std::optional<EventId>>;
+
+  static CellKey key_of(const Signature& signature) {
+    return {signature.kind, signature.state, signature.event};
+  }
   void remember_passed(Trace& trace);
   void take_failure(Trace trace);
   void take_suspicion(Trace trace);
   Task<> examine_suspicion(Trace trace);
   Task<> recheck(Recheck job);
   Task<> shrink(Case& subject, Trace trace);
+  bool has_only_ever_failed(const Signature& signature) const;
   bool suggests_restart(const Trace& trace) const;
   bool is_restart_unless_it_comes_back(const Trace& trace) const;
   bool is_too_regular_for_restarts(const Trace& trace) const;
@@ -71,7 +83,8 @@ class Investigator {
   std::deque<std::pair<Case*, Trace>> failures_;
   std::deque<Recheck> rechecks_;
   std::deque<Trace> suspicions_;
-  std::map<std::tuple<FaultKind, StateId, std::optional<EventId>>, std::uint64_t> times_suspected_;
+  std::map<CellKey, std::uint64_t> times_suspected_;
+  std::map<CellKey, Sightings> sightings_;
   std::deque<Signature> excused_;  // the latest failures that were put down to a restart
   std::deque<Steps> passed_;
   std::size_t passed_steps_ = 0;

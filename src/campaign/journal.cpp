@@ -113,12 +113,11 @@ void Journal::rewrite() try {
   spdlog::debug("{}", error.what());
 }
 
-void Journal::append(const std::string& line, bool at_once) {
+void Journal::append(const std::string& line) {
   constexpr std::size_t most_appended = 1 << 20;
   constexpr std::size_t retry_after_bytes = 1 << 14;
   if (path_.empty()) return;
-  file_ << line;
-  if (at_once) file_.flush();
+  file_ << line << std::flush;
   bytes_appended_ += line.size();
   if (bytes_appended_ > (file_ ? most_appended : retry_after_bytes)) rewrite();
 }
@@ -133,10 +132,9 @@ void Journal::record(const Belongings& belongings) {
       std::ranges::equal(known.entities, belongings.entities, is_alike))
     return;
   known = belongings;
-  if (!path_.empty()) append(line_of(place->second), true);
+  if (!path_.empty()) append(line_of(place->second));
 }
 
-// That something is gone can wait for the next write: cleaning it up twice does no harm.
 void Journal::release(const Belongings& belongings, bool cleaned) {
   const std::string& word = belongings.sequence.unique;
   // Cleaning up passes over a request that lacks a value, taking it that nothing was made.
@@ -149,7 +147,7 @@ void Journal::release(const Belongings& belongings, bool cleaned) {
   } else if (const auto entry = entries_.extract(word)) {
     leftover_count_ -= entry.mapped().tries > 0 ? 1 : 0;
     failures_in_a_row_ = 0;
-    append("{\"gone\":" + to_json(word) + "}\n", false);
+    append("{\"gone\":" + to_json(word) + "}\n");
   }
 }
 

@@ -37,7 +37,7 @@ class Journal final : public Ledger {
   Identity identity_of(const Value& value) const;
   std::string line_of(const Entry& entry) const;
   void read();
-  void append(const std::string& line, bool at_once);
+  void append(const std::string& line);
   void rewrite();
 
   const Executor& executor_;

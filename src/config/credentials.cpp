@@ -56,7 +56,7 @@ Secrecy secrecy_of_word(std::string_view before, std::string_view word, bool is_
   return opens_something ||
                  ends_in({"token", "secret", "apikey", "secretkey", "privatekey", "accesskey", "credential",
                           "credentials", "jwt"}) ||
-                 (is_last && is_one_of(word, {"auth", "csrf", "xsrf", "secrets"}))
+                 (is_last && is_one_of(word, {"auth", "csrf", "xsrf", "secrets", "signature", "sig"}))
              ? Secrecy::token
              : Secrecy::none;
 }

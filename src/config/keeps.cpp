@@ -61,6 +61,7 @@ void mark_keeps(Config& config) {
       const std::string& name = config.kept_names[keep.name];
       const bool is_credential = keep.sort >= Keep::Sort::likely_secret;
       if (is_credential || role == Role::login) config.secret_keeps.insert(keep.name);
+      keep.may_lack = role == Role::observe;
       keep.is_spent = is_credential && spec->uses(name);
       keep.is_followed_location = config.endpoint.is_http() && is_the_location_header(keep.value.root()) &&
                                   opens_a_url(requests, name);

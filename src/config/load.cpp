@@ -118,6 +118,14 @@ void read_greeting(ConfigReading& reading, RequestReader& requests) {
   reading.config.greeting = requests.read(node->is_map() ? *node : plain, Role::greeting).front();
 }
 
+// The start state's timers run from the moment of connecting, which a first wait would otherwise put off.
+void connect_at_once(Config& config) {
+  const bool is_timed = std::ranges::any_of(
+      config.model->starts, [&](StateId start) { return !config.model->states[start].timers.empty(); });
+  if (config.connection_scope && is_timed && config.create.empty())
+    config.create.push_back({.timeout = config.timeout, .replies = 0});
+}
+
 void read_limits(ConfigReading& reading, const YamlNode& limits) {
   std::vector<std::string> gauges;
   for (const RequestSpec& request : reading.config.gauges) {
@@ -187,6 +195,7 @@ Config load_config(const std::string& path, const ConfigOverrides& overrides, Di
   warn_of_gaps(reading);
   mark_keeps(config);
   hide_written_credentials(reading);
+  connect_at_once(config);
 
   if (config.endpoint.folder.empty())
     config.endpoint.folder = std::filesystem::absolute(folder_of(top.location) / ".");

@@ -204,7 +204,8 @@ std::string Secrets::show(const Request& request) const {
   if (config_.endpoint.is_socket()) {
     std::string_view bytes = request.body;
     if (bytes.ends_with('\n') && bytes.size() > 2) bytes.remove_suffix(bytes.ends_with("\r\n") ? 2 : 1);
-    return bytes.empty() ? "(wait for a message)" : show_text(bytes);
+    if (bytes.empty()) return request.replies == 0 ? "(connect)" : "(wait for a message)";
+    return show_text(bytes);
   }
   const std::string head = config_.endpoint.is_http() ? fmt::format("{} {}{}", request.method, request.url,
                                                                     show_headers(request.headers))

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "misstep/config/binding.hpp"
@@ -33,6 +34,14 @@ std::string_view to_text(Told told) {
   static constexpr std::array<std::string_view, 7> words{"expired",  "busy",    "unknown",  "error",
                                                          "accepted", "refused", "unmatched"};
   return words[static_cast<std::size_t>(told)];
+}
+
+bool may_be_gone(const Config& config, const RequestSpec& read, StateId state) {
+  const auto reads_state = [](const RequestSpec& spec) {
+    return std::ranges::count(spec.reads, Read::Subject::state, &Read::subject) > 0;
+  };
+  return !reads_state(read) && std::ranges::any_of(config.observe, reads_state) &&
+         !has_way_out(*config.model, state);
 }
 
 Told tell(const ReplyScope& reply) {

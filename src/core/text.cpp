@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -95,7 +96,15 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 std::optional<std::int64_t> parse_whole_number(std::string_view text) {
   const std::size_t point = text.find_last_not_of('0');
   const bool ends_in_zeros = point < text.size() - 1 && !text.empty() && text[point] == '.';
-  return parse_integer(ends_in_zeros ? text.substr(0, point) : text);
+  if (const auto whole = parse_integer(ends_in_zeros ? text.substr(0, point) : text)) return whole;
+  constexpr double most_exact = 1e15;
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool is_number = error == std::errc() && end == text.end();
+  const bool has_exponent = text.find_first_of("eE") != std::string_view::npos;
+  if (!is_number || !has_exponent || number != std::trunc(number) || std::abs(number) > most_exact)
+    return std::nullopt;
+  return static_cast<std::int64_t>(number);
 }
 
 std::string folded(std::string_view name) {

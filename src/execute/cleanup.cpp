@@ -14,8 +14,7 @@ Task<bool> remove_with(Surroundings& shared, Conversation& conversation, const R
   for (int losses = 0; losses < most_losses; pause = std::min<Duration>(pause * 2, 1s)) {
     const Answer answer = co_await conversation.ask({&spec, 1}, errand);
     if (answer.snag == Answer::Snag::none && answer.told != Told::unknown) {
-      const bool already_gone =
-          answer.told == Told::refused && (losses > 0 || answer.status == 404 || answer.status == 410);
+      const bool already_gone = answer.told == Told::refused && (losses > 0 || answer.says_gone());
       if (errand.role == Role::cleanup) {
         shared.cleanups.has_worked = shared.cleanups.has_worked || answer.told == Told::accepted;
         shared.cleanups.told_gone += already_gone ? 1 : 0;

@@ -331,6 +331,7 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
       store(keep, std::move(value), errand);
       continue;
     }
+    if (keep.may_lack && shared.things_that_worked.contains(identity)) continue;
     answer = snagged(answer, Answer::Snag::lacks_keep,
                      fmt::format("'{}' finds nothing in the reply", keep.value.text()));
     if (shared.things_that_worked.contains(identity)) continue;

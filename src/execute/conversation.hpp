@@ -47,6 +47,7 @@ struct Answer {
   std::string problem;
 
   bool is(Told wanted) const { return snag == Snag::none && told == wanted; }
+  bool says_gone() const { return status == 404 || status == 410; }
   // As if the request had been broken off, for a reply that says nothing of the model.
   Answer without_verdict() const {
     return {.fate = Fate::broken_off, .spec = spec, .sent = sent, .received = received};

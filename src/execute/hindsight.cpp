@@ -5,10 +5,6 @@
 namespace misstep {
 namespace {
 
-bool says_gone(const Answer& answer) {
-  return answer.status == 404 || answer.status == 410;
-}
-
 // Services have many ways to turn away an id that they do not know. A conflict is none of them.
 bool hides_entity(const Answer& answer) {
   if (answer.is(Told::unknown)) return true;
@@ -28,13 +24,13 @@ void Hindsight::add(std::span<const Answer> answers) {
   const bool is_first = entries_.empty();
   const bool was_answered =
       std::ranges::all_of(answers, [](const Answer& answer) { return answer.fate == Fate::answered; });
-  Entry entry{
-      .previous_sent = is_first ? created_from_ : entries_.back().sent,
-      .sent = std::ranges::min_element(answers, {}, &Answer::sent)->sent,
-      .received = std::ranges::max_element(answers, {}, &Answer::received)->received,
-      .may_be_gone = std::ranges::any_of(answers, says_gone) || std::ranges::all_of(answers, hides_entity),
-      .follows_race = !is_first && entries_.back().is_whole_race,
-      .is_whole_race = answers.size() > 1 && was_answered};
+  Entry entry{.previous_sent = is_first ? created_from_ : entries_.back().sent,
+              .sent = std::ranges::min_element(answers, {}, &Answer::sent)->sent,
+              .received = std::ranges::max_element(answers, {}, &Answer::received)->received,
+              .may_be_gone = std::ranges::any_of(answers, &Answer::says_gone) ||
+                             std::ranges::all_of(answers, hides_entity),
+              .follows_race = !is_first && entries_.back().is_whole_race,
+              .is_whole_race = answers.size() > 1 && was_answered};
   if (entries_.size() == most_entries) {
     spare_ = std::move(entries_.front().operations);
     entries_.pop_front();

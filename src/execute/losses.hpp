@@ -13,7 +13,7 @@ class Losses {
  public:
   // Replays of one fault run side by side, so their failing together says nothing.
   std::shared_ptr<const Loss> add(Loss loss, bool is_replay) {
-    loss.is_witness = loss.is_shown && !is_replay;
+    loss.is_witness = loss.is_shown && !loss.may_be_a_timer && !is_replay;
     loss.ids_are_reused = ids_are_reused_;
     constexpr std::size_t most_kept = 256;
     for (const std::shared_ptr<Loss>& other : latest_) {

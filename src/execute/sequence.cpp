@@ -73,7 +73,7 @@ Task<> Sequence::prepare() {
     if (!is_over()) co_await make(config_.create, Role::create, entity);
     if (!is_over()) hold_id_of(entity);
   }
-  created_ = shared_.loop.now();
+  created_ = changed_at_ = shared_.loop.now();
   observed_at_ = began;
   const Timing timing{config_.clock.speed, config_.clock.slack, config_.settle,
                       !config_.clock.advance.empty()};
@@ -131,6 +131,11 @@ Task<> Sequence::take_steps() {
       co_return end(Ending::inconclusive, "the target was down meanwhile");
     std::optional<Step> step = source_.next(situation);
     if (!step) break;
+    if (is_worth_waiting_out_lag(step->calls)) {
+      co_await wait_out_lag();
+      if (is_over()) co_return;
+      oracle_->describe(shared_.loop.now(), situation);
+    }
     believed_ = *situation.configurations.front();
     calls.clear();
     for (const Call& call : step->calls) calls.push_back(with_computed_arguments(model_, believed_, call));
@@ -176,10 +181,7 @@ Task<> Sequence::take_steps() {
     if (options_.on_step) options_.on_step(trace_);
     source_.judged(record().step, situation);
   }
-  if (config_.settle > 0s && !config_.observe.empty() && !trace_.records.empty()) {
-    co_await sleep_for(config_.settle + 1ms, true);
-    if (!is_over()) co_await observe();
-  }
+  if (config_.settle > 0s && !config_.observe.empty() && !trace_.records.empty()) co_await wait_out_lag();
 }
 
 bool Sequence::may_send(std::span<const Call> calls) const {

@@ -42,6 +42,7 @@ class Sequence {
   Task<> advance_clock(Duration move);
   Task<> sleep_for(Duration length, bool is_long);
   Task<> observe();
+  Task<> wait_out_lag();
   Task<> observe_unjudged();
   Task<> observe_with(const RequestSpec& spec, EntityId entity);
   Errand errand_for(Role role, EntityId entity, const Call* call = nullptr);
@@ -67,7 +68,10 @@ class Sequence {
   void doubt_after_race(std::span<const Call> calls, std::span<Answer> answers);
   bool may_be_turned_away_by(const Call& rival, const Answer& answer) const;
   bool may_have_sent_old_cookie(const Answer& answer) const;
+  Instant values_date_from(Instant began) const;
+  bool is_worth_waiting_out_lag(std::span<const Call> calls) const;
   bool may_have_sent_old_value(const Operation& operation) const;
+  bool may_mislead(const Operation& operation) const;
   bool needs_doubted_value(std::span<const RequestSpec> requests, EntityId entity) const;
   Premises premises_of_call(const Call& call) const;
   bool have_premises(std::span<const Call> calls) const;
@@ -93,9 +97,9 @@ class Sequence {
   bool over_ = false;
 
   Instant created_;
-  Instant observed_at_;                  // when the last reads began, or else the entities were made
-  Instant changed_at_ = Instant::min();  // by the last call that was not refused
-  std::uint64_t disruptions_;            // the link's count, as far as this sequence can live with it
+  Instant observed_at_;        // when the last reads began, or else the entities were made
+  Instant changed_at_;         // by `create`, or the last call that was not refused
+  std::uint64_t disruptions_;  // the link's count, as far as this sequence can live with it
   std::uint64_t restarts_;
   bool waited_ = false;
   bool has_unproven_read_ = false;

@@ -59,15 +59,43 @@ bool Sequence::may_have_sent_old_cookie(const Answer& answer) const {
   return may_have_missed_a_cookie_ && shared_.renews_cookies && may_be_about_credentials(answer);
 }
 
+// The earliest moment that the values may be from, which a step that begins at `began` sends.
+Instant Sequence::values_date_from(Instant began) const {
+  return (keeps_anything(config_.observe) ? observed_at_ : began) - config_.settle;
+}
+
+// A value from a lagging read would be refused, and the refusal would say nothing. But the wait must not let
+// the entity move on.
+bool Sequence::is_worth_waiting_out_lag(std::span<const Call> calls) const {
+  const auto sends_one = [&](const Call& call) { return shared_.renewals.sends_fetched_value(call.event); };
+  if (config_.settle == Duration::zero() || std::ranges::none_of(calls, sends_one)) return false;
+  const Instant now = shared_.loop.now();
+  const Instant shown = values_date_from(now);
+  return (changed_at_ > shown || oracle_->may_have_changed(shown, now)) &&
+         !oracle_->may_have_changed(now, now + config_.settle);
+}
+
 // Between the fetching of a value and its use, a lost call may land, a timer fire or the login run out. And a
 // read may lag.
 bool Sequence::may_have_sent_old_value(const Operation& operation) const {
   if (!operation.call || operation.outcome != Outcome::refused ||
       !shared_.renewals.sends_fetched_value(operation.call->event))
     return false;
-  const Instant fetched = (config_.observe.empty() ? record().began : observed_at_) - config_.settle;
+  const Instant fetched = values_date_from(record().began);
   return shared_.login.renewed_at > fetched || (config_.settle > Duration::zero() && changed_at_ > fetched) ||
          oracle_->may_have_changed(fetched, operation.received);
+}
+
+// A refusal of a value that lagged would be taken to show that the entity has left the state where it is
+// valid.
+bool Sequence::may_mislead(const Operation& operation) const {
+  const auto allows_it = [&](const Possibility& each) {
+    return kind_of_cell(model_, each.configuration.states[operation.entity], operation.call->event) ==
+           CellKind::valid;
+  };
+  return config_.settle > Duration::zero() && may_have_sent_old_value(operation) &&
+         oracle_->may_have_changed(values_date_from(record().began), operation.received) &&
+         std::ranges::any_of(oracle_->possibilities(), allows_it);
 }
 
 // What one of the requests fetches is sure again for those after it.

@@ -248,6 +248,11 @@ Task<> Sequence::observe() {
   }
 }
 
+Task<> Sequence::wait_out_lag() {
+  co_await sleep_for(config_.settle + 1ms, true);
+  if (!is_over() && !trace_.records.empty()) co_await observe();
+}
+
 // Where "?" led is the answer to the report's question.
 Task<> Sequence::observe_unjudged() {
   options_.judge = over_ = false;

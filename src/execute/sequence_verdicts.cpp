@@ -13,11 +13,6 @@ std::string reply_in_brief(const Answer& answer) {
   return answer.status != 0 ? fmt::format("status {}", answer.status) : "the reply shown";
 }
 
-bool has_way_out(const Model& model, StateId state) {
-  return std::ranges::any_of(model.transitions,
-                             [&](const Transition& way) { return way.from == state && way.to != state; });
-}
-
 Nonce nonce_of(const EventBinding& event, bool is_retry) {
   if (std::ranges::none_of(event.requests, [](const RequestSpec& spec) { return spec.uses("nonce"); }))
     return Nonce::none;
@@ -194,6 +189,10 @@ void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises&
     return judge({&read, 1});
   }
   if (is_early) return;  // a lagging read may not know the entity yet
+  const auto has_ended = [&](const Possibility& each) {
+    return may_be_gone(config_, *answer.spec, each.configuration.states[entity]);
+  };
+  if (answer.says_gone() && std::ranges::any_of(oracle_->possibilities(), has_ended)) return;
   if (!shared_.things_that_worked.contains(answer.spec)) {
     throw InputError(answer.spec->location, "'observe' finds no value in its reply",
                      "the reply was:\n" + shared_.secrets.show(record().exchanges.back().reply));
@@ -206,6 +205,8 @@ void Sequence::judge_read(const Answer& answer, EntityId entity, const Premises&
 
 void Sequence::judge(std::span<const Operation> operations) {
   if (!options_.judge) return;
+  if (std::ranges::any_of(operations, [&](const Operation& each) { return may_mislead(each); }))
+    return conclude(Verdict::outdated);
   hindsight_->add(operations);
   const Verdict verdict = oracle_->judge(operations);
   if (verdict != Verdict::diverged) return conclude(verdict);
@@ -287,6 +288,10 @@ void Sequence::fail(Failure failure) {
   Loss loss = hindsight_->loss();
   // Once another step has been sent, a restart explains it as well as the race does.
   loss.follows_race = loss.follows_race && !trace_.records.empty() && record().step.kind == Step::Kind::race;
+  loss.may_be_a_timer =
+      !model_.timers.empty() && std::ranges::any_of(trace_.records, [&](const StepRecord& each) {
+        return each.step.kind == Step::Kind::wait && each.began >= loss.from && each.began <= loss.until;
+      });
   trace_.loss = shared_.losses.add(loss, options_.is_replay);
   end(Ending::failed);
 }

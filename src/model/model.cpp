@@ -16,6 +16,11 @@ CellKind kind_of_cell(const Model& model, StateId state, EventId event) {
   return count(Effect::unclear) > 0 ? CellKind::unclear : CellKind::skipped;
 }
 
+bool has_way_out(const Model& model, StateId state) {
+  return std::ranges::any_of(model.transitions,
+                             [&](const Transition& way) { return way.from == state && way.to != state; });
+}
+
 std::optional<EventId> find_event(const Model& model, std::string_view name) {
   auto event = std::ranges::find(model.events, name, &Event::name);
   if (event == model.events.end()) {

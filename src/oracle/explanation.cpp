@@ -202,9 +202,14 @@ Failure Oracle::explain(std::span<const Operation> operations, bool waited) cons
     return failure;
   }
 
-  // A read may show that a timer has not fired after all, though it was taken to have.
-  if (waited && !blame_timer(possibilities_, *first, failure) && !first->call)
-    blame_timer(last_seen_, *first, failure);
+  // A reply may show that a timer has not fired after all, though it was taken to have.
+  const StateId state = failure.signature.state;
+  const bool is_timer =
+      waited && (blame_timer(possibilities_, *first, failure) || blame_timer(last_seen_, *first, failure));
+  if (is_timer && first->call) {
+    failure.reasons.push_back(fmt::format("or the timer is right, and '{}' goes wrong in '{}'",
+                                          model_.events[first->call->event].name, model_.states[state].name));
+  }
   return failure;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "misstep/config/binding.hpp"
 #include "misstep/config/state_names.hpp"
 
 namespace misstep {
@@ -234,7 +235,11 @@ std::vector<Value> Forecast::reply_to_read(const RequestSpec& spec, EntityId ent
   let_things_happen();
   return alternatives([&](const Way& way) {
     Value::Object read = readings({&way.world.configuration, 1}, spec, entity);
-    return read.empty() ? read : Value::Object{{"read", std::move(read)}};
+    if (read.empty()) return read;
+    Value::Object pattern{{"read", std::move(read)}};
+    if (may_be_gone(config_, spec, way.world.configuration.states[entity]))
+      pattern.emplace_back("or_gone", true);
+    return pattern;
   });
 }
 

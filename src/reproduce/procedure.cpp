@@ -108,7 +108,11 @@ class ProcedureWriter {
   std::string lines_of(std::span<const Step> steps) {
     try {
       forecast_.emplace(config_);
-      for (const Step& step : steps) add_step(step, static_cast<std::size_t>(&step - steps.data()) + 1);
+      for (const Step& step : steps) {
+        add_step(step, static_cast<std::size_t>(&step - steps.data()) + 1);
+        // Waiting for reads to settle would outlast a short state, so they are left out where they can be.
+        if (config_.settle.count() == 0 || &step == &steps.back() || has_values_that_lag()) add_reads();
+      }
       if (finding_.kind == FaultKind::over_limit) add_gauge_check();
     } catch (const TooManyChoices&) {
       lines_ += "  give_up 'From here on, the model allows too much to list. Use misstep replay.'\n";
@@ -134,7 +138,13 @@ class ProcedureWriter {
     if (step.kind == Step::Kind::interrupt) add_interrupt(calls.front(), step);
     if (step.kind == Step::Kind::wait) add_wait(step.delay);
     if (step.kind != Step::Kind::wait && !model_.timers.empty()) lines_ += "  mark\n";
-    add_reads();
+  }
+
+  bool has_values_that_lag() const {
+    const Renewals renewals(config_);
+    return keeps_anything(config_.observe) || std::ranges::any_of(model_.events.ids(), [&](EventId event) {
+             return renewals.sends_fetched_value(event);
+           });
   }
 
   // A call that repeats a broken one has its nonce.
@@ -188,6 +198,9 @@ class ProcedureWriter {
 
   void add_interrupt(const Call& call, const Step& step) {
     const std::string request = lead_up_to(call);
+    if (step.interrupt == Interrupt::restart &&
+        config_.endpoint.is_socket())  // or the restart would come first
+      lines_ += fmt::format("  via={} connect_now\n", config_.events[call.event].requests.back().via);
     lines_ +=
         fmt::format("  interrupt {} {} {}\n", word_for(step, config_.endpoint), step.delay.count(), request);
     restarts_ = restarts_ || step.interrupt == Interrupt::restart;
@@ -210,20 +223,21 @@ class ProcedureWriter {
       return;
     }
     elapsed_ += length;
-    std::vector<std::string> moves;  // entities that share a clock give the same request, which is sent once
+    std::set<KeptKeys> moved;  // entities that share a clock name it by the same values
     for (const EntityId entity : entities()) {
       RequestContext context = context_for(entity);
       context.move = length;
-      std::string move = each_of(config_.clock.advance, context, "advance", "must");
-      if (std::ranges::count(moves, move) == 0) moves.push_back(std::move(move));
+      KeptKeys names;
+      for (const RequestSpec& spec : config_.clock.advance) names.merge(requests_.keys_needed(spec, context));
+      if (moved.insert(std::move(names)).second)
+        lines_ += each_of(config_.clock.advance, context, "advance", "must");
     }
-    lines_ += fmt::format("{}  pause {}\n", joined(moves, ""), config_.clock.slack.count());
+    lines_ += fmt::format("  pause {}\n", config_.clock.slack.count());
   }
 
   void add_reads() {
     believed_ = forecast_->first_configuration();
-    if (!config_.observe.empty() && config_.settle.count() > 0)
-      lines_ += fmt::format("  pause {}\n", config_.settle.count());
+    if (config_.settle.count() > 0) lines_ += fmt::format("  pause {}\n", config_.settle.count());
     const bool own_connection = config_.endpoint.is_socket() && !config_.connection_scope;
     for (const EntityId entity : entities()) {
       for (const RequestSpec& spec : config_.observe) {

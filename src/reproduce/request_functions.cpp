@@ -78,6 +78,8 @@ std::string RequestFunctions::reading_for(const RequestSpec& spec, EntityId enti
     const std::string key = key_for(config_, keep, entity);
     keeps.push_back(keep.is_followed_location ? to_json(key) + ": safely(followed_location)"
                                               : member(key, keep.value));
+    if (keep.may_lack)
+      keeps.back() = fmt::format("{0}: ({{{1}}}[] // $kept[{0}] // \"\")", to_json(key), keeps.back());
     if (keep.is_spent) spent.push_back(keeps.back());
   }
   std::string reading = "{told: " + telling_for(spec, translation);

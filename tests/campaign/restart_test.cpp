@@ -144,6 +144,14 @@ TEST_CASE("one entity that is lost while others last is a finding, even if that 
   CHECK(result.findings.front().reproduced == 0);
 }
 
+TEST_CASE("a timer that never fires is not put down to a restart, though no time is left to replay it") {
+  Stage stage("{states: {open: {pay: {}, after 10s: closed}, closed: {}}}", "rate: 200");
+  stage.rules = [](Thing&, const Visit&) -> Task<bool> { co_return true; };
+  const Result result = stage.run({.seed = GENERATE(1U, 2U, 3U), .duration = 15s});
+  REQUIRE(!result.findings.empty());
+  CHECK(result.findings.front().kind == FaultKind::timer_late);
+}
+
 TEST_CASE("a step that loses its entity, always or now and then, is a finding") {
   Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), GENERATE(1, 8), observing);
   const unsigned one_in = GENERATE(1, 3);

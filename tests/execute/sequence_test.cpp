@@ -173,6 +173,44 @@ events: {edit: {send: "POST /things/{{id}}/edit", json: "{{tag}}"}})");
   CHECK(stage.play("[{wait: 1s}, edit]").ending == Ending::failed);
 }
 
+TEST_CASE("a version that may lag is read again before it is sent") {
+  Scripted stage("{states: {open: {edit: {}}}}", R"(settle: 200ms
+create: {send: POST /things, keep: {id: json.id, tag: "0"}}
+observe: {send: "GET /things/{{id}}", keep: {tag: json.count}, read: {state: json.state}}
+events: {edit: {send: "POST /things/{{id}}/edit", json: "{{tag}}"}})");
+  const std::int64_t most_edits = GENERATE(9, 2);
+  std::int64_t edits = 0;
+  stage.rules = [&](Thing& thing, const Visit& visit) -> Task<bool> {
+    if (visit.arguments != Value(edits) || edits == most_edits) co_return false;
+    stage.loop.set_alarm(stage.loop.now() + 150ms, [&thing, shown = ++edits] { thing.count = shown; });
+    co_return true;
+  };
+  CHECK(stage.play("[edit, edit, edit]").ending == (most_edits == 2 ? Ending::failed : Ending::passed));
+  CHECK(edits == std::min<std::int64_t>(3, most_edits));
+}
+
+TEST_CASE("a part of an entity, and a link to it, may be gone once its life has ended") {
+  Scripted stage("{vars: {count: 0}, states: {new: {pay: paid}, paid: {drop: gone}, gone: {}}}",
+                 creating + R"(
+events: {"*": "POST /things/{{id}}/{{event}}"}
+observe:
+  - {send: "GET /things/{{id}}", keep: {link: json.link}, read: {state: json.state}}
+  - {send: "GET /things/{{id}}/invoice", read: {count: json.count}})");
+  const std::string lost_in = GENERATE("gone", "paid");
+  std::string state = "new";
+  stage.script = [&](const Visit& visit) -> std::optional<Response> {
+    if (visit.method == "POST")
+      state = visit.event == "pay" ? "paid" : visit.event == "drop" ? "gone" : state;
+    if (visit.event == "invoice")
+      return answer_if(state == lost_in, {404}).value_or(Response{200, Value::Object{{"count", 0}}});
+    if (visit.method == "GET")
+      return Response{200, Value::Object{{"state", state}, {"link", state == "gone" ? Value() : "/x"}}};
+    return std::nullopt;
+  };
+  CHECK(stage.play("[{wait: 1ms}, pay, drop]").ending ==
+        (lost_in == "gone" ? Ending::passed : Ending::failed));
+}
+
 TEST_CASE("each call of a race sends what it has kept itself") {
   Scripted stage(one_event, creating + R"(events:
   go: [{send: "POST /things/{{id}}/intend", keep: {intent: json.count}}, {send: "POST /things/{{id}}/go", json: "{{intent}}"}])");
@@ -265,6 +303,7 @@ TEST_CASE("a 204 shows no state, and a decimal text is a number") {
   const auto [status, count, ending] = GENERATE(table<int, Value, Ending>({{204, Value(), Ending::passed},
                                                                            {200, Value(), Ending::failed},
                                                                            {200, "1.00", Ending::passed},
+                                                                           {200, "10E-1", Ending::passed},
                                                                            {200, "1.01", Ending::failed}}));
   stage.script = [&, status = status, count = count](const Visit& visit) {
     return answer_if(visit.event == "go" && stage.sent.size() > 1, {status, Value::Object{{"count", count}}});

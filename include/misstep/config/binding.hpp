@@ -53,6 +53,10 @@ std::string resolved_location(std::string_view url, const std::string& location)
 Premises premises_of(const Model& model, std::span<const RequestSpec> specs, const Configuration& believed,
                      EntityId entity);
 
+// Whether one of `observe` may find nothing in that state. The parts of an entity may go when its life ends,
+// so long as another request reads its state.
+bool may_be_gone(const Config& config, const RequestSpec& read, StateId state);
+
 // The names of a request and of its reply, for `keep`, `read`, `until` and the telling. JSON is parsed once,
 // if it is used. All three arguments outlive the scope.
 class ReplyScope final : public Scope {

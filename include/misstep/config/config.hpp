@@ -28,6 +28,7 @@ struct Keep {
   Expression value;
   Sort sort = Sort::plain;
   bool is_followed_location = false;  // a Location header that opens some request's URL
+  bool may_lack = false;              // one of `observe`, such as a link that only some states have
   bool is_spent = false;              // a credential that its own request sends, and so trades for a new one
   bool is_the_sequences = false;      // one of those that comes from `setup`, and so serves every entity
 };

@@ -22,7 +22,7 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 std::string joined(std::span<const std::string> parts, std::string_view separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::optional<std::int64_t> parse_integer(std::string_view text);
-// Also "12.00", as money is often written.
+// Also "12.00" and "0E-8", as money is often written.
 std::optional<std::int64_t> parse_whole_number(std::string_view text);
 
 // A name without its case, spaces, "_" and "-": "In Progress" and "IN_PROGRESS" fold alike.

@@ -9,12 +9,13 @@ namespace misstep {
 struct Loss {
   Instant from;  // it would have happened between these
   Instant until;
-  bool is_shown = false;      // the replies are those of an entity that is gone, or back at its start
-  bool is_gone = false;       // the first of those
-  bool is_witness = false;    // so it counts in the `others_lost` of others
-  bool follows_race = false;  // which may as well have undone itself
-  int others_lost = 0;        // sequences that show the same at that time
-  bool has_survivor = false;  // another sequence's entity is known to have lasted through it
+  bool is_shown = false;        // the replies are those of an entity that is gone, or back at its start
+  bool is_gone = false;         // the first of those
+  bool is_witness = false;      // so it counts in the `others_lost` of others
+  bool follows_race = false;    // which may as well have undone itself
+  bool may_be_a_timer = false;  // it came in a wait, where one faulty timer strikes all who wait at once
+  int others_lost = 0;          // sequences that show the same at that time
+  bool has_survivor = false;    // another sequence's entity is known to have lasted through it
   // A target that gives one id to two sequences takes an entity from under them just as a restart does.
   bool ids_are_reused = false;
 
@@ -26,7 +27,7 @@ struct Loss {
   }
   // An entity that seems back at its start is also what a double payment looks like.
   bool strongly_suggests_restart() const {
-    return suggests_restart() && (is_gone || others_lost > 0 || ids_are_reused);
+    return suggests_restart() && ((is_gone && !may_be_a_timer) || others_lost > 0 || ids_are_reused);
   }
 };
 

@@ -128,6 +128,8 @@ enum class CellKind { valid, invalid, unclear, skipped };
 // Valid where some alternative accepts; else unclear, or skipped, where every alternative is; else invalid.
 CellKind kind_of_cell(const Model& model, StateId state, EventId event);
 
+bool has_way_out(const Model& model, StateId state);
+
 // By exact name, or else by folded name.
 std::optional<EventId> find_event(const Model& model, std::string_view name);
 

@@ -200,6 +200,7 @@ main() {
   for tool in jq "${tools[@]}"; do command -v "$tool" >/dev/null || give_up "This script needs $tool."; done
   for name in "${required[@]}"; do [[ -v $name ]] || missing+=("Set the environment variable $name."); done
   ((${#missing[@]} == 0)) || give_up "${missing[@]}"
+  [[ $TRIES == [1-9]*([0-9]) ]] || give_up "TRIES must be a number from 1 up."
   export TARGET=${TARGET%/}
   scratch=$(mktemp -d) || exit 2
   trap 'rm -rf "$scratch"' EXIT

@@ -2,9 +2,9 @@ tools=()
 forget_connections() { :; }
 share_login() { :; }
 
-# The driver answers in any order, so each answer is filed under its id.
+# The driver answers in any order, so each answer is filed under its id. Its errors may hold secrets.
 open_connections() {
-  exec {driver}> >(cd "$FOLDER" && sh -c "${TARGET#exec:}" | jq --unbuffered --raw-output '"\(.id | tonumber) \(tojson)"' |
+  exec {driver}> >(cd "$FOLDER" && sh -c "${TARGET#exec:}" 2>/dev/null | jq --unbuffered --raw-output '"\(.id | tonumber) \(tojson)"' |
     while read -r id answer; do printf %s "$answer" >"$work/coming" && mv "$work/coming" "$work/answer.$id"; done)
 }
 close_connections() { [[ -z $driver ]] || exec {driver}>&-; }

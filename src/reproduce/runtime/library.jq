@@ -46,11 +46,11 @@ def assignments($pause):
 # The verdict. Where the model allows several things, `from` and `to` link the alternatives of one step
 # to those of the next, and `after` allows one only once a timer may have run out.
 def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
-  and ($wanted.told != null or $wanted.read == null or any(.read[]; . != null))
+  and ($wanted.told != null or $wanted.read == null or any(.read[]; . != null) or ($wanted.or_gone and IN(.status; 404, 410)))
   and all($wanted.read // {} | to_entries[]; .key as $name | .value as $allowed | $seen.read[$name]
     | if . == null then $seen.told == "refused" or $seen.status == 204
       elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
-      else (text | IN($allowed[] | text)) or (text | sub("\\.0+$"; "") | IN($allowed[] | numbers | text)) end);
+      else (text | IN($allowed[] | text)) or (safely(tonumber) | IN($allowed[] | numbers)) end);
 def explains($check; $may_be_late): (.race // [.]) as $wanted
   | if .cut_off then $check.seen[0].told != "accepted"
     else all(range($wanted | length); . as $call | $check.seen[$call] | fits($wanted[$call])) end

@@ -25,4 +25,5 @@ exchange() {
   order "${how:-whole}" "$@"
   [[ $2 != smtp ]] || status=$(tail -n 1 "$call/reply" | head -c 3)
 }
+connect_now() { begin_request && exchange 0 line; }
 hang_up() { order close 0 line; }
