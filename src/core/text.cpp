@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 #include <openssl/evp.h>
+#include <strings.h>
 
 #include "utf8.hpp"
 
@@ -48,9 +49,12 @@ unsigned char* writable_bytes(std::string& text) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(spaces)));
-  return text.substr(0, text.find_last_not_of(spaces) + 1);
+  const auto is_space = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+  };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lowered(std::string_view text) {
@@ -60,7 +64,8 @@ std::string lowered(std::string_view text) {
 }
 
 bool starts_ignoring_case(std::string_view text, std::string_view start) {
-  return std::ranges::equal(text.substr(0, start.size()), start, {}, lower_letter, lower_letter);
+  return text.size() >= start.size() &&
+         (start.empty() || strncasecmp(text.data(), start.data(), start.size()) == 0);
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
