@@ -174,11 +174,8 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
   if (suggests_restart(trace) && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
-    const bool has_wavered = trace.loss->may_be_a_timer
-                                 ? conviction.finding.reproduced < conviction.finding.tries
-                                 : conviction.has_seen_a_pass;
-    const bool may_be_steady = !has_wavered && !is_restart_unless_it_comes_back(trace);
-    if (!comes_back.value_or(may_be_steady)) co_return put_down_to_restart(subject, *trace.loss);
+    if (!comes_back.value_or(may_be_steady(trace, conviction)))
+      co_return put_down_to_restart(subject, *trace.loss);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
   subject.trial = conviction.trial;
@@ -190,6 +187,15 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
+// For a failure whose replays were cut short. Those of a timer take so long that one has to do.
+bool Investigator::may_be_steady(const Trace& trace, const Conviction& conviction) const {
+  if (!trace.loss->may_be_a_timer)
+    return !conviction.has_seen_a_pass && !is_restart_unless_it_comes_back(trace);
+  const Finding& finding = conviction.finding;
+  const bool has_come_back = finding.reproduced > 1 || conviction.trial.steps != trace.steps();
+  return finding.reproduced == finding.tries && (has_come_back || !is_restart_unless_it_comes_back(trace));
+}
+
 bool Investigator::has_only_ever_failed(const Signature& signature) const {
   constexpr int telling_times = 3;
   const auto seen = sightings_.find(key_of(signature));
@@ -199,7 +205,8 @@ bool Investigator::has_only_ever_failed(const Signature& signature) const {
 
 // A target that has been restarted once will be again, perhaps in the midst of a race.
 bool Investigator::suggests_restart(const Trace& trace) const {
-  if (!trace.loss || has_only_ever_failed(trace.failure->signature)) return false;
+  if (!trace.loss) return false;
+  if (has_only_ever_failed(trace.failure->signature)) return trace.loss->ids_are_reused;
   return trace.loss->suggests_restart() ||
          (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
 }

@@ -65,6 +65,7 @@ class Investigator {
   Task<> examine_suspicion(Trace trace);
   Task<> recheck(Recheck job);
   Task<> shrink(Case& subject, Trace trace);
+  bool may_be_steady(const Trace& trace, const Conviction& conviction) const;
   bool has_only_ever_failed(const Signature& signature) const;
   bool suggests_restart(const Trace& trace) const;
   bool is_restart_unless_it_comes_back(const Trace& trace) const;

@@ -39,17 +39,21 @@ bool opens_a_url(std::span<const PlacedRequest> requests, const std::string& nam
   });
 }
 
-// Where any other request keeps the name without spending it, entities have credentials of their own.
-bool comes_only_from_setup(std::span<const PlacedRequest> requests, KeptId name) {
-  bool is_from_setup = false;
+// Entities have credentials of their own where another request keeps the name without spending it, or where
+// `create` keeps it and some event then sends it as one that lasts.
+bool comes_only_from_setup(std::span<const PlacedRequest> requests, KeptId name, const std::string& text) {
+  std::set<Role> keepers;
+  bool lasts = false;
   for (const auto& [role, spec] : requests) {
-    for (const Keep& keep : spec->keeps) {
-      if (keep.name != name) continue;
-      if (role != Role::setup && !keep.is_spent) return false;
-      is_from_setup = is_from_setup || role == Role::setup;
+    const auto keep = std::ranges::find(spec->keeps, name, &Keep::name);
+    if (keep == spec->keeps.end()) {
+      lasts = lasts || (role == Role::event && spec->uses(text));
+      continue;
     }
+    if (role != Role::setup && !keep->is_spent) return false;
+    keepers.insert(role);
   }
-  return is_from_setup;
+  return keepers.contains(Role::setup) && !(keepers.contains(Role::create) && lasts);
 }
 
 }  // namespace
@@ -69,7 +73,8 @@ void mark_keeps(Config& config) {
   }
   for (const auto& [role, spec] : requests) {
     for (Keep& keep : spec->keeps)
-      keep.is_the_sequences = keep.is_spent && comes_only_from_setup(requests, keep.name);
+      keep.is_the_sequences =
+          keep.is_spent && comes_only_from_setup(requests, keep.name, config.kept_names[keep.name]);
   }
 }
 

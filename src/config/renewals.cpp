@@ -37,14 +37,17 @@ bool Renewals::sends_fetched_value(EventId event) const {
   });
 }
 
+bool Renewals::share_values(const Call& rival, const Call& call) const {
+  return rival.entity == call.entity ||
+         std::ranges::any_of(config_.events[rival.event].requests.back().keeps, &Keep::is_the_sequences);
+}
+
 bool Renewals::may_outdate(const Call& rival, const Call& call) const {
   const auto is_renewed = [&](const RequestSpec& spec) {
     return renews_for(config_.events[rival.event].requests, spec);
   };
-  const std::vector<Keep>& keeps = config_.events[rival.event].requests.back().keeps;
-  const bool reaches_it = rival.entity == call.entity || std::ranges::any_of(keeps, &Keep::is_the_sequences);
   return sends_fetched_value(call.event) ||
-         (reaches_it && std::ranges::any_of(config_.events[call.event].requests, is_renewed));
+         (share_values(rival, call) && std::ranges::any_of(config_.events[call.event].requests, is_renewed));
 }
 
 bool Renewals::spends_a_credential(EventId event) const {

@@ -115,6 +115,20 @@ bool may_be_another_user(const Config& config, const RequestSpec& spec, Role rol
       config.login, [&](const RequestSpec& each) { return std::ranges::any_of(each.keeps, is_sent); });
 }
 
+Value& place_of(const Keep& keep, const Errand& errand) {
+  const bool is_shared = keep.is_the_sequences && errand.belongings != nullptr;
+  return (is_shared ? errand.belongings->sequence.kept : *errand.keeps)[keep.name];
+}
+
+// Where a refusal holds no new token, it may well hold a complaint in its place.
+bool looks_like_its_successor(const Value& token, const Value& other) {
+  if (other.is_null() || other.if_list() != nullptr || other.if_object() != nullptr) return false;
+  const auto length = std::ssize(to_text(token));
+  const std::string text = to_text(other);
+  return !text.empty() && std::abs(std::ssize(text) - length) <= 1 + length / 4 &&
+         std::ranges::count(text, ' ') == std::ranges::count(to_text(token), ' ');
+}
+
 Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
   answer.snag = snag;
   if (!problem.empty()) answer.problem = std::move(problem);
@@ -324,14 +338,15 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
   Surroundings& shared = surroundings_;
   for (const Keep& keep : scope.spec().keeps) {
     const void* identity = &keep.value.root();
-    Value value = value_or_null(keep.value, scope, shared.things_that_worked.contains(identity));
+    Value value =
+        value_or_null(keep.value, scope, keep.may_lack || shared.things_that_worked.contains(identity));
     if (!value.is_null()) {
       shared.things_that_worked.insert(identity);
       if (keep.is_followed_location) value = resolved_location(url, to_text(value));
       store(keep, std::move(value), errand);
       continue;
     }
-    if (keep.may_lack && shared.things_that_worked.contains(identity)) continue;
+    if (keep.may_lack) continue;
     answer = snagged(answer, Answer::Snag::lacks_keep,
                      fmt::format("'{}' finds nothing in the reply", keep.value.text()));
     if (shared.things_that_worked.contains(identity)) continue;
@@ -345,20 +360,19 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
 // A one-time token is spent whatever the answer is.
 void Conversation::keep_new_credentials(const ReplyScope& scope, const Errand& errand) {
   for (const Keep& keep : scope.spec().keeps) {
-    Value value = keep.is_spent ? value_or_null(keep.value, scope, true) : Value();
-    if (!value.is_null() && value != Value("")) store(keep, std::move(value), errand);
+    if (!keep.is_spent || errand.keeps == nullptr) continue;
+    Value value = value_or_null(keep.value, scope, true);
+    if (looks_like_its_successor(place_of(keep, errand), value)) store(keep, std::move(value), errand);
   }
 }
 
 void Conversation::store(const Keep& keep, Value value, const Errand& errand) {
   if (errand.keeps == nullptr) return;
-  Belongings* belongings = errand.belongings;
-  Value& kept =
-      (keep.is_the_sequences && belongings != nullptr ? belongings->sequence.kept : *errand.keeps)[keep.name];
+  Value& kept = place_of(keep, errand);
   if (errand.role == Role::event || errand.role == Role::observe)
     surroundings_.renewals.note(keep, kept, value);
   kept = std::move(value);
-  if (belongings != nullptr) surroundings_.record(*belongings);
+  if (errand.belongings != nullptr) surroundings_.record(*errand.belongings);
 }
 
 InputError never_accepted(const Surroundings& surroundings, const Answer& answer, const Exchange& exchange) {

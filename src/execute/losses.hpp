@@ -20,6 +20,8 @@ class Losses {
       if (other->until < loss.from || loss.until < other->from) continue;
       other->others_lost += loss.is_witness ? 1 : 0;
       loss.others_lost += other->is_witness ? 1 : 0;
+      if (loss.is_shown && other->is_shown && loss.state != other->state && !is_replay)
+        loss.is_widespread = other->is_widespread = true;
     }
     if (latest_.size() == most_kept) latest_.pop_front();
     return latest_.emplace_back(std::make_shared<Loss>(loss));

@@ -29,7 +29,8 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
     for (std::size_t rival = 0; rival < calls.size(); ++rival) {
       if (rival == one) continue;
       Answer& answer = answers[one];
-      const bool had_no_effect = answers[rival].is(Told::refused);
+      const bool had_no_effect =
+          answers[rival].is(Told::refused) && !shared_.renewals.spends_a_credential(calls[rival].event);
       if (may_be_turned_away_by(calls[rival], answer) ||
           (!had_no_effect && answer.is(Told::refused) &&
            shared_.renewals.may_outdate(calls[rival], calls[one]))) {
@@ -38,7 +39,8 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
       }
       // Replies need not come in the order of their effects, so the value that was kept last may not be the
       // latest.
-      if (!had_no_effect && answer.is(Told::accepted) && calls[rival].entity == calls[one].entity &&
+      if (!had_no_effect && answer.is(Told::accepted) &&
+          shared_.renewals.share_values(calls[rival], calls[one]) &&
           keeps_anything(config_.events[calls[rival].event].requests)) {
         for (const RequestSpec& spec : config_.events[calls[one].event].requests)
           doubt_keeps_of(spec, calls[one].entity);

@@ -286,6 +286,7 @@ void Sequence::fail(Failure failure) {
   if (is_over()) return;
   trace_.failure = std::move(failure);
   Loss loss = hindsight_->loss();
+  loss.state = trace_.failure->signature.state;
   // Once another step has been sent, a restart explains it as well as the race does.
   loss.follows_race = loss.follows_race && !trace_.records.empty() && record().step.kind == Step::Kind::race;
   loss.may_be_a_timer =

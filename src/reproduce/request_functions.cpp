@@ -72,20 +72,20 @@ std::string RequestFunctions::reading_for(const RequestSpec& spec, EntityId enti
   const auto member = [&](const std::string& key, const Expression& value) {
     return fmt::format("{}: safely({})", to_json(key), translation.as_jq(value));
   };
-  std::vector<std::string> reads, keeps, spent;
+  std::vector<std::string> reads, keeps, optional, spent;
   for (const Read& read : spec.reads) reads.push_back(member(read.name, read.value));
   for (const Keep& keep : spec.keeps) {
     const std::string key = key_for(config_, keep, entity);
-    keeps.push_back(keep.is_followed_location ? to_json(key) + ": safely(followed_location)"
-                                              : member(key, keep.value));
-    if (keep.may_lack)
-      keeps.back() = fmt::format("{0}: ({{{1}}}[] // $kept[{0}] // \"\")", to_json(key), keeps.back());
-    if (keep.is_spent) spent.push_back(keeps.back());
+    const std::string kept =
+        keep.is_followed_location ? to_json(key) + ": safely(followed_location)" : member(key, keep.value);
+    (keep.may_lack ? optional : keeps).push_back(kept);
+    if (keep.is_spent) spent.push_back(kept);
   }
   std::string reading = "{told: " + telling_for(spec, translation);
   if (!reads.empty()) reading += ", read: {" + joined(reads, ", ") + "}";
   if (!keeps.empty()) reading += ", keep: {" + joined(keeps, ", ") + "}";
-  if (!spent.empty()) reading += ", spent: {" + joined(spent, ", ") + "}";
+  if (!optional.empty()) reading += ", optional: {" + joined(optional, ", ") + "}";
+  if (!spent.empty()) reading += ", spent: ({" + joined(spent, ", ") + "} | successors($kept))";
   if (spec.until) reading += fmt::format(", finished: holds({})", translation.as_jq(*spec.until));
   return reading + "}";
 }

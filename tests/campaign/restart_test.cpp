@@ -152,6 +152,18 @@ TEST_CASE("a timer that never fires is not put down to a restart, though no time
   CHECK(result.findings.front().kind == FaultKind::timer_late);
 }
 
+TEST_CASE("a restart that only sleepers meet is no finding, though no time is left to replay it") {
+  Stage stage("{states: {open: {lock: shut, after 15s: done}, shut: {}, done: {}}}",
+              std::string(observing) + "rate: 50");
+  stage.rules = [&](Thing& thing, const Visit&) -> Task<bool> { co_return thing.moves("open", "shut"); };
+  std::size_t lost = 0;
+  stage.loop.set_alarm(stage.loop.now() + GENERATE(13s, 14s), [&] { lost = stage.things.size(); });
+  stage.front = [&](const Visit& visit) { return answer_if(visit.id != 0 && visit.id <= lost, {404}); };
+  const Result result = stage.run({.seed = GENERATE(1U, 2U, 3U, 4U), .duration = 25s});
+  CHECK(findings_of(result).empty());
+  CHECK(notes_restart(result));
+}
+
 TEST_CASE("a step that loses its entity, always or now and then, is a finding") {
   Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), GENERATE(1, 8), observing);
   const unsigned one_in = GENERATE(1, 3);

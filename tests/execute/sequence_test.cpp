@@ -242,13 +242,14 @@ TEST_CASE("a one-time token is taken from a refusal too, and that of `setup` ser
 setup: {send: GET /things/0/session, keep: {csrf: header.Proof}}
 teardown: {send: POST /things/0/leave, )" + trading + R"(}
 events: {go: {send: "POST /things/{{id}}/go", )" + trading + "}}");
+  const int turning_away = GENERATE(403, 400);
   int latest = 0;
   Words turned_away;
   stage.script = [&](const Visit& visit) -> std::optional<Response> {
     if (visit.event.empty()) return std::nullopt;
     if (visit.event != "session" && header_of(visit, "Proof") != std::to_string(latest)) {
       turned_away.push_back(visit.event);
-      return Response{403};
+      return Response{turning_away};
     }
     const bool works = visit.event != "go" || stage.things.at(visit.id - 1).moves("open", "done");
     return Response{works ? 200 : 409, {}, {{"Proof", std::to_string(++latest)}}};
@@ -259,6 +260,35 @@ events: {go: {send: "POST /things/{{id}}/go", )" + trading + "}}");
         Ending::inconclusive);
   CHECK(stage.play("[{race: [go, {event: go, entity: 2}]}]").ending == Ending::passed);
   CHECK(stage.play("[go, {race: [go, {event: go, entity: 2}], delay: 2ms}]").ending == Ending::passed);
+}
+
+TEST_CASE("a complaint in a token's place is not kept") {
+  Scripted stage("{states: {open: {go: {}}}, events: [go, rotate]}", R"(
+create: {send: POST /things, keep: {id: json.id, token: "'0123456789abcdef'"}}
+events:
+  go: {send: "POST /things/{{id}}/go", headers: {Proof: "{{token}}"}}
+  rotate: {send: "POST /things/{{id}}/rotate", headers: {Proof: "{{token}}"}, keep: {token: json.token}}
+)");
+  const Value complaint = GENERATE(Value("locked"), Value("is not available"), Value(Value::List{"no"}));
+  stage.script = [&](const Visit& visit) {
+    if (visit.event == "rotate") return answer_if(true, {409, Value::Object{{"token", complaint}}});
+    return answer_if(visit.event == "go", {header_of(visit, "Proof") == "0123456789abcdef" ? 200 : 403});
+  };
+  CHECK(stage.play("[rotate, go]").ending == Ending::passed);
+}
+
+TEST_CASE("the token that `create` gives in exchange for that of `setup` is the entity's own") {
+  Scripted stage("{entities: 2, states: {open: {go: {}}}}", R"(
+setup: {send: GET /things/0/session, keep: {token: "'of-the-session'"}}
+create: {send: POST /things, headers: {Proof: "{{token}}"}, keep: {id: json.id, token: json.id}}
+events: {go: {send: "POST /things/{{id}}/go", headers: {Proof: "{{token}}"}}}
+)");
+  stage.script = [&](const Visit& visit) {
+    if (visit.event.empty()) return answer_if(header_of(visit, "Proof") != "of-the-session", {403});
+    const bool is_known = visit.event == "session" || header_of(visit, "Proof") == std::to_string(visit.id);
+    return answer_if(true, {is_known ? 200 : 403});
+  };
+  CHECK(stage.play("[go, {event: go, entity: 2}]").ending == Ending::passed);
 }
 
 TEST_CASE("a 403 is not judged where a renewed cookie may have been missed") {

@@ -27,6 +27,8 @@ class Renewals {
   // Whether the event sends a value that `observe`, or a request of its own, has just fetched. Whatever
   // happens to the entity in between may replace it.
   bool sends_fetched_value(EventId event) const;
+  // Whether what `rival` keeps is kept for the call too.
+  bool share_values(const Call& rival, const Call& call) const;
   // Whether `rival`, by taking effect first, may replace a value that the call sends.
   bool may_outdate(const Call& rival, const Call& call) const;
   // Whether the event sends a credential that it also renews.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "misstep/core/id.hpp"
 #include "misstep/core/time.hpp"
 
 namespace misstep {
@@ -9,12 +10,14 @@ namespace misstep {
 struct Loss {
   Instant from;  // it would have happened between these
   Instant until;
+  StateId state{};              // of the failure
   bool is_shown = false;        // the replies are those of an entity that is gone, or back at its start
   bool is_gone = false;         // the first of those
   bool is_witness = false;      // so it counts in the `others_lost` of others
   bool follows_race = false;    // which may as well have undone itself
   bool may_be_a_timer = false;  // it came in a wait, where one faulty timer strikes all who wait at once
   int others_lost = 0;          // sequences that show the same at that time
+  bool is_widespread = false;   // one who waited in another state shows the same
   bool has_survivor = false;    // another sequence's entity is known to have lasted through it
   // A target that gives one id to two sequences takes an entity from under them just as a restart does.
   bool ids_are_reused = false;
@@ -27,7 +30,7 @@ struct Loss {
   }
   // An entity that seems back at its start is also what a double payment looks like.
   bool strongly_suggests_restart() const {
-    return suggests_restart() && ((is_gone && !may_be_a_timer) || others_lost > 0 || ids_are_reused);
+    return suggests_restart() && (is_gone || is_widespread || others_lost > 0 || ids_are_reused);
   }
 };
 

@@ -34,12 +34,15 @@ def reply($fate; $status; $url; $headers; $body): {$fate, closed: ($fate == "clo
 def followed_location: .url as $url | .header.location | given(resolved($url));
 def lost: .fate != "answered" and .fate != "silent";
 def has_verdict: .told == "accepted" or .told == "refused";
-def unusual_status: if .url != "" and .status != null and .status > 201 then {status} else {} end;
+def unusual_status: if (.url != "" or IN(.status; 404, 410)) and .status != null and .status > 201 then {status} else {} end;
+# Where a refusal holds no new token, it may well hold a complaint in its place.
+def successors($kept): with_entries(($kept[.key] | text) as $old | select(.value | scalars | values | text
+  | . != "" and (length - ($old | length) | fabs) <= 1 + ($old | length) / 4 and (indices(" ") | length) == ($old | indices(" ") | length)));
 def assignments($pause):
   if has_verdict and .finished == false then .told = "busy" else . end
-  | if .told != "accepted" then .keep = (.spent // {} | with_entries(select(.value | IN(null, "") | not)))
-    elif any(.keep[]?; . == null) then {told: "incomplete"} else . end
-  | [@sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .spent, .finished) | tojson)",
+  | if .told != "accepted" then .keep = .spent
+    elif any(.keep[]?; . == null) then {told: "incomplete"} else .keep += (.optional // {} | map_values(values)) end
+  | [@sh "told=\(.told) pause=\(safely($pause | tonumber) // 0.1) seen=\(del(.keep, .optional, .spent, .finished) | tojson)",
     (.keep // {} | to_entries[] | @sh "kept[\(.key)]=\(.value | text) kept_json[\(.key)]=\(.value | tojson)")]
   | join(" ") + "\u0000";
 
