@@ -26,9 +26,24 @@ class InterruptProbe final : public Probe {
     return turn % 4 == 1 ? Interrupt::half_sent : Interrupt::abandoned;
   }
 
-  void plan(const Edge& edge, std::uint32_t turn, const Situation& /*situation*/) override {
+  // Later turns take other arguments too, also those that are refused: a refusal can hold a lock as well.
+  const Edge& variant_of(const Edge& edge, std::uint32_t turn) {
+    Dice& dice = territory_.dice;
+    if (turn < 4) return edge;
+    const bool is_refused = dice.chance(0.2);
+    std::vector<const Edge*> variants = open_calls(node(), false);
+    std::erase_if(variants, [&](const Edge* other) {
+      if (!is_refused) return other->item != edge.item;
+      return other->effect != Effect::refuse || !applies_to(*other) ||
+             is_avoided(other->item, Step::Kind::interrupt);
+    });
+    return variants.empty() ? edge : *dice.one_of(variants);
+  }
+
+  void plan(const Edge& target, std::uint32_t turn, const Situation& /*situation*/) override {
     using namespace std::chrono_literals;
     Dice& dice = territory_.dice;
+    const Edge& edge = variant_of(target, turn);
     Step step{.kind = Step::Kind::interrupt, .calls = {edge.call}, .interrupt = way_for(turn)};
     if (step.interrupt == Interrupt::stalled) {
       step.delay = turn % 64 == 27 ? 2s : 100ms;
@@ -37,6 +52,7 @@ class InterruptProbe final : public Probe {
     }
     step.reset = step.interrupt == Interrupt::abandoned && turn > 0 && dice.chance(0.5);
     intend(std::move(step));
+    if (intend_aftermath(edge, turn)) return;
     // A client's usual answer to a broken request is to send it again.
     const Edge* again = space().edge_of(edge.to, edge.call);
     const bool may_retry = again != nullptr && !is_avoided(again->item, Step::Kind::call);

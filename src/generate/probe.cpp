@@ -38,6 +38,7 @@ void Probe::claim_target() {
 }
 
 // The nearest place has the first values of the variables, and leaves the other entities at their start.
+// Distance counts for less with every turn.
 Path Probe::way_to_another_place() const {
   constexpr std::size_t most_places = 200;
   Path best;
@@ -49,8 +50,8 @@ Path Probe::way_to_another_place() const {
       if (!edge->timer) frontier.follow(*edge);
       if (edge->item != target_) continue;
       const double noise = 0.2 + territory_.dice.fraction();
-      const double rate =
-          noise * appeal_of(place->node, *edge) / (3 + place->depth + cost_of(place->node, *edge));
+      const double rate = noise * appeal_of(place->node, *edge) /
+                          (3 + turn_ / 4.0 + place->depth + cost_of(place->node, *edge));
       if (rate > best_rate) std::tie(best, best_rate) = std::pair(frontier.path(edge), rate);
     }
   }
@@ -105,6 +106,39 @@ void Probe::intend_any_call() {
     if (calls.empty()) return std::nullopt;
     return take(*territory_.dice.one_of(calls), situation);
   });
+}
+
+bool Probe::intend_aftermath(const Edge& probed, std::uint32_t turn) {
+  constexpr std::size_t longest_stroll = 12;
+  Dice& dice = territory_.dice;
+  if (turn < 2) return false;
+  for (const NodeId place : {node(), probed.to}) {
+    for (const Edge* timer : space().moves(place)) {
+      if (!timer->timer || !may_take(place, *timer) || !dice.chance(0.2)) continue;
+      const Duration length = scaled(space().step_of(place, *timer).delay, 1.1);
+      intend([length](const Situation& situation) {
+        const auto last = std::ranges::max_element(situation.timers, {}, &RunningTimer::latest);
+        return Step::wait(last != situation.timers.end() ? std::min(wait_past(*last), 2 * length)
+                                                         : rounded_up(length));
+      });
+      if (!territory_.abilities.visibility.observes) intend_any_call();
+      return true;
+    }
+  }
+  if (territory_.model.variables.empty() || !dice.chance(0.25)) return false;
+  for (std::size_t left = 2 + dice.below(longest_stroll); left > 0; --left) {
+    intend([this, event = probed.call.event](const Situation& situation) -> std::optional<Step> {
+      std::vector<const Edge*> calls = open_calls(node(), false);
+      const bool repeats = territory_.dice.chance(0.5);
+      std::erase_if(calls, [&](const Edge* edge) {
+        return repeats ? edge->call.event != event
+                       : edge->effect != Effect::accept || territory_.layout.is_one_way(edge->item);
+      });
+      if (calls.empty()) return std::nullopt;
+      return take(*territory_.dice.one_of(calls), situation);
+    });
+  }
+  return true;
 }
 
 std::vector<const Edge*> Probe::open_calls(NodeId from, bool transitions_only) const {

@@ -34,6 +34,8 @@ class Probe : public Walker {
   void intend(Step step);
   // Some call that is open wherever the sequence then stands, a transition if there is one.
   void intend_any_call();
+  // Now and then, looks for harm that shows only later: in a timer, or in a variable that only guards reveal.
+  bool intend_aftermath(const Edge& probed, std::uint32_t turn);
   std::vector<const Edge*> open_calls(NodeId from, bool transitions_only) const;
   // A moment within the time that the edge's call takes.
   Duration moment_in(const Edge& edge);

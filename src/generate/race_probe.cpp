@@ -89,6 +89,7 @@ class RaceProbe final : public Probe {
         race.calls.push_back(stranger != nullptr && may_race(*stranger) ? stranger->call
                                                                         : dice.one_of(rivals));
       }
+      if (dice.chance(0.1)) race.calls.assign(3, edge.call);
       if (dice.chance(0.5)) race.delay = moment_in(edge);
       if (dice.chance(0.3)) std::swap(race.calls[0], race.calls[1]);
     }
@@ -98,7 +99,7 @@ class RaceProbe final : public Probe {
     }
     if (race.calls.size() < 2) return;
     intend(std::move(race));
-    if (!territory_.abilities.visibility.observes)
+    if (!intend_aftermath(edge, turn) && !territory_.abilities.visibility.observes)
       intend_any_call();  // what the race left shows only in a reply
   }
 

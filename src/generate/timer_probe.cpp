@@ -41,6 +41,8 @@ class TimerProbe final : public Probe {
     // What may fire at any moment is disturbed at once, the first time round.
     const bool is_exact = territory_.model.timers[*edge.timer].kind == Timer::Kind::after;
     const double part = lap == 0 ? (is_exact ? 0.5 : 0) : lap % 3 == 1 ? 1 : territory_.dice.fraction();
+    // The second heartbeat may not do what the first does.
+    if (lap > 0 && call.to == node() && territory_.dice.chance(0.4)) intend(Step::of(call.call));
     const Duration pause = rounded_down(scaled(std::min(length, timer->latest), part));
     if (pause > Duration::zero()) intend(Step::wait(pause));
     intend(Step::of(call.call));

@@ -175,6 +175,19 @@ TEST_CASE("each transition is raced against itself and a rival, and broken off i
   }
 }
 
+TEST_CASE("later probes race three at once, break off a refusal, and wait for a timer after an interrupt") {
+  DryRun run("states: {a: {go: b, after 1s: c}, b: {back: a}, c: {}}", {}, GENERATE(1, 2, 3));
+  const auto seen = run.distinct_steps(6000);
+  CHECK(seen.contains("a/race: go | go | go"));
+  CHECK(seen.contains("a/back, half sent"));
+  const auto waits_after_it = [](const std::string& step, const std::string& next) {
+    return step.find("abandoned") != std::string::npos && next.find("wait") != std::string::npos;
+  };
+  CHECK(std::ranges::any_of(run.sequences(6000), [&](const std::vector<std::string>& sequence) {
+    return std::ranges::adjacent_find(sequence, waits_after_it) != sequence.end();
+  }));
+}
+
 TEST_CASE("two entities are soon raced for the last of what they share") {
   const char* seats =
       "{entities: 3, shared: {left: 2}, states: {free: {hold: {if: left > 0, do: left -= 1, to: held}}, "
