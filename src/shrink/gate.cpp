@@ -48,12 +48,13 @@ bool is_wrong_move(FaultKind kind) {
 
 }  // namespace
 
-Gate::Gate(Trial original, Replay replay, const ShrinkOptions& options)
+Gate::Gate(const Model& model, Trial original, Replay replay, const ShrinkOptions& options)
     : replay_(std::move(replay)),
       options_(options),
       best_(std::move(original)),
       loose_(options.visibility.delayed || !is_plain(best_.steps)),
-      began_plain_(is_plain(best_.steps)) {
+      began_plain_(is_plain(best_.steps)),
+      has_variables_(!model.variables.empty()) {
   for (const Step& step : best_.steps) {
     for (const Call& call : step.calls) involved_.insert(call.event);
   }
@@ -85,6 +86,10 @@ bool Gate::is_same_fault(const Trial& trial, const Foresight& foresight) const {
                           (is_wrong_move(signature.kind) && is_wrong_move(best_.signature.kind));
     return options_.visibility.delayed || (is_alike && foresight(trial));
   }
+  // States share the code that works on a variable.
+  if (has_variables_ && signature.kind == best_.signature.kind && signature.event &&
+      signature.event == best_.signature.event)
+    return true;
   return (loose_ || !is_plain(trial.steps)) && (!signature.event || involved_.contains(*signature.event));
 }
 

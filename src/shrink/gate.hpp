@@ -20,7 +20,7 @@ class Gate {
   using Foresight = std::function<bool(const Trial&)>;
   static inline const Foresight no_foresight;
 
-  Gate(Trial original, Replay replay, const ShrinkOptions& options);
+  Gate(const Model& model, Trial original, Replay replay, const ShrinkOptions& options);
 
   const Trial& best() const { return best_; }
   // Every run that was judged, but for failures that are another fault's.
@@ -65,6 +65,7 @@ class Gate {
   std::set<EventId> involved_;
   bool loose_;
   bool began_plain_;
+  bool has_variables_;
   int repeats_ = 1;
   std::size_t steps_spent_ = 0;
 };

@@ -3,15 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include <rapidcheck.h>
-
 namespace misstep {
 namespace {
-
-bool ends_alike(const Subject& subject, const Steps& candidate) {
-  return !candidate.empty() &&
-         subject.navigator.route_of(candidate).back().edge.item == subject.route.back().edge.item;
-}
 
 // Both with a shortest way across the gap, and, where that can be the same fault, with nothing in its place.
 void add_cut(const Subject& subject, std::size_t from, std::size_t to, Candidates& candidates) {
@@ -22,11 +15,21 @@ void add_cut(const Subject& subject, std::size_t from, std::size_t to, Candidate
     candidates.push_back(std::move(*bridged));
   Steps bare = spliced(subject.steps, from, to);
   const bool has_special = !is_plain(bare);
-  if ((subject.loose && has_special) || (!subject.explained && ends_alike(subject, bare)))
+  // With variables, a bridge only restores values that may not matter, and neither may the state.
+  const bool may_show_in_values =
+      !subject.navigator.model().variables.empty() &&
+      subject.navigator.route_of(bare).back().edge.effect == subject.route.back().edge.effect;
+  if ((subject.loose && has_special) || may_show_in_values ||
+      (!subject.explained && ends_alike(subject, bare)))
     candidates.push_back(std::move(bare));
 }
 
 }  // namespace
+
+bool ends_alike(const Subject& subject, const Steps& candidate) {
+  return !candidate.empty() &&
+         subject.navigator.route_of(candidate).back().edge.item == subject.route.back().edge.item;
+}
 
 Steps spliced(const Steps& steps, std::size_t from, std::size_t to, std::span<const Step> instead) {
   Steps result(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(from));
@@ -151,30 +154,6 @@ Candidates simplify_settings(const Subject& subject) {
     if (step.reset) candidates.emplace_back(subject.steps)[index].reset = false;
     if (!step.calls.empty() && step.delay > Duration::zero())
       candidates.emplace_back(subject.steps)[index].delay = {};
-  }
-  return candidates;
-}
-
-Candidates lower_arguments(const Subject& subject) {
-  constexpr std::size_t most_candidates = 400;
-  Candidates candidates;
-  for (std::size_t index = subject.steps.size(); index-- > 0 && candidates.size() < most_candidates;) {
-    for (const Call& call : subject.steps[index].calls) {
-      const std::vector<Argument>& arguments = subject.navigator.model().events[call.event].arguments;
-      for (std::size_t place = 0; place < arguments.size(); ++place) {
-        const auto* range = std::get_if<IntegerRange>(&arguments[place].domain);
-        if (range == nullptr) continue;
-        auto lower = rc::shrink::towards(*call.arguments[place].if_integer(),
-                                         std::clamp<std::int64_t>(0, range->low, range->high));
-        while (const auto value = lower.next()) {
-          Steps candidate = subject.steps;
-          Call lowered = call;
-          lowered.arguments[place] = *value;
-          std::ranges::replace(candidate[index].calls, call, lowered);
-          if (ends_alike(subject, candidate)) candidates.push_back(std::move(candidate));
-        }
-      }
-    }
   }
   return candidates;
 }

@@ -23,12 +23,14 @@ using Candidates = std::vector<Steps>;
 
 Steps spliced(const Steps& steps, std::size_t from, std::size_t to, std::span<const Step> instead = {});
 
+// Whether the candidate's last step is in the same cell as the subject's.
+bool ends_alike(const Subject& subject, const Steps& candidate);
+
 Candidates go_straight_there(const Subject& subject);
 Candidates make_steps_plain(const Subject& subject);
 Candidates cut_stretches(const Subject& subject);
 Candidates cut_cycles(const Subject& subject);
 Candidates move_steps_up(const Subject& subject);
 Candidates simplify_settings(const Subject& subject);
-Candidates lower_arguments(const Subject& subject);
 
 }  // namespace misstep

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "arguments.hpp"
 #include "inquiry.hpp"
 #include "passes.hpp"
 #include "waits.hpp"
@@ -28,7 +29,7 @@ class Shrinker {
   Shrinker(const Model& model, Trial original, Replay replay, ShrinkOptions options)
       : options_(std::move(options)),
         navigator_(model),
-        gate_(std::move(original), std::move(replay), options_),
+        gate_(model, std::move(original), std::move(replay), options_),
         inquiry_(navigator_, gate_, options_) {}
 
   Task<Shrunk> run() {
@@ -103,9 +104,11 @@ class Shrinker {
   Candidates waits_for_timers() {
     const Trial& best = gate_.best();
     if (navigator_.model().timers.empty()) return {};
-    const Route route = navigator_.route_of(best.steps, best.states);
-    return wait_instead(
-        {navigator_, best.steps, route, true, true, scaled(best.elapsed, options_.clock_speed)});
+    return wait_instead(subject_of(best, navigator_.route_of(best.steps, best.states)));
+  }
+
+  Subject subject_of(const Trial& trial, const Route& route) {
+    return {navigator_, trial.steps, route, true, true, scaled(trial.elapsed, options_.clock_speed)};
   }
 
   // Steps that fail only when they happen to be slow are better told with a wait, though that is no simpler.
@@ -113,7 +116,8 @@ class Shrinker {
     const Steps steps = gate_.best().steps;
     Candidates waiting = waits_for_timers();
     if (waiting.empty() && !depends_on_timing(steps))
-      waiting = with_delays_as_waits(steps, scaled(gate_.best().elapsed, options_.clock_speed));
+      waiting =
+          with_delays_as_waits(subject_of(gate_.best(), navigator_.route_of(steps, gate_.best().states)));
     co_await gate_.prefer(waiting);
     co_return gate_.best().steps != steps;
   }
@@ -131,9 +135,10 @@ class Shrinker {
     constexpr double much_doubt = 0.8;
     constexpr std::size_t boldest = 8;
     using Pass = Candidates (*)(const Subject&);
-    static constexpr std::array<Pass, 8> passes{go_straight_there, wait_instead,   make_steps_plain,
-                                                cut_stretches,     cut_cycles,     move_steps_up,
-                                                simplify_settings, lower_arguments};
+    static constexpr std::array<Pass, 11> passes{
+        go_straight_there, wait_instead,  make_steps_plain, wait_among_idle_steps, cut_stretches,
+        cut_cycles,        merge_amounts, move_steps_up,    simplify_settings,     lower_arguments_together,
+        lower_arguments};
     for (bool improved = true; improved && !gate_.is_spent();) {
       const bool explains = is_plain(gate_.best().steps) && gate_.repeats() <= 3;
       double doubt = 1;

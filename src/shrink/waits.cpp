@@ -4,6 +4,19 @@
 #include <numeric>
 
 namespace misstep {
+namespace {
+
+// One for each timer that runs at the node.
+Steps half_way_waits(const Subject& subject, NodeId node) {
+  StateSpace& space = subject.navigator.space();
+  Steps waits;
+  for (const Edge* edge : space.moves(node)) {
+    if (edge->timer) waits.push_back(Step::wait(rounded_up(space.step_of(node, *edge).delay / 2)));
+  }
+  return waits;
+}
+
+}  // namespace
 
 Candidates with_longer_waits(Candidates candidates, FaultKind kind) {
   Candidates all;
@@ -39,15 +52,51 @@ Candidates with_safer_waits(const Steps& steps, FaultKind kind) {
   return {even};
 }
 
-Candidates with_delays_as_waits(const Steps& steps, Duration elapsed) {
+Candidates with_delays_as_waits(const Subject& subject) {
   constexpr std::size_t most = 4;
-  Duration delays = elapsed;
+  const Steps& steps = subject.steps;
+  Duration delays = subject.elapsed;
   for (const Step& step : steps) delays -= step.kind == Step::Kind::wait ? step.delay : Duration::zero();
   Candidates candidates;
+  if (delays > Duration::zero() && steps.back().kind != Step::Kind::wait) {
+    // The timer may have struck between the last step and its read, or just before that step.
+    for (const Step& wait : half_way_waits(subject, subject.route.back().edge.to))
+      candidates.emplace_back(steps).push_back(wait);
+    for (const Step& wait : half_way_waits(subject, subject.route.back().from))
+      candidates.push_back(spliced(steps, steps.size() - 1, steps.size() - 1, {&wait, 1}));
+  }
   for (std::size_t index = steps.size();
        index-- > 0 && delays > Duration::zero() && candidates.size() < most;) {
     if (steps[index].kind == Step::Kind::wait)
       candidates.emplace_back(steps)[index].delay = rounded_up(steps[index].delay + scaled(delays, 1.2));
+  }
+  return candidates;
+}
+
+Candidates wait_among_idle_steps(const Subject& subject) {
+  const Steps& steps = subject.steps;
+  if (subject.elapsed == Duration::zero() || std::ranges::count(steps, Step::Kind::wait, &Step::kind) == 0)
+    return {};
+  const auto is_idle = [&](std::size_t index) {
+    return steps[index].kind == Step::Kind::call && subject.route[index].edge.to == subject.route[index].from;
+  };
+  Candidates candidates;
+  if (is_idle(steps.size() - 1)) {  // its read may have shown no more than what the time had done
+    Steps moves;
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      if (!is_idle(index)) moves.push_back(steps[index]);
+    }
+    for (const Step& wait : half_way_waits(subject, subject.route.back().from))
+      candidates.emplace_back(moves).push_back(wait);
+  }
+  for (std::size_t from = 0, to = 0; from < steps.size(); from = ++to) {
+    while (to + 1 < steps.size() && is_idle(to)) ++to;
+    if (to - from < 3) continue;
+    for (const Step& wait : half_way_waits(subject, subject.route[from].from)) {
+      for (const Steps& instead : {Steps{wait}, Steps{wait, steps[to - 1]}, Steps{steps[from], wait},
+                                   Steps{steps[from], wait, steps[to - 1]}})
+        candidates.push_back(spliced(steps, from, to, instead));
+    }
   }
   return candidates;
 }

@@ -192,6 +192,74 @@ TEST_CASE("arguments are lowered to where the fault begins") {
         "[{event: spend, args: {amount: 77}}]");
 }
 
+namespace {
+
+constexpr const char* account = R"(
+vars: {balance: 0}
+events: {put: {amount: 1..100}, take: {amount: 1..100}}
+states:
+  open: &money {put: {do: balance += amount}, take: {if: amount <= balance, do: balance -= amount}, mark: marked}
+  marked: *money
+)";
+
+std::string calls_with_amounts(const std::vector<std::pair<std::string, int>>& calls) {
+  std::string list;
+  for (const auto& [event, amount] : calls) {
+    list += list.empty() ? "[" : ", ";
+    list += amount == 0 ? event : "{event: " + event + ", args: {amount: " + std::to_string(amount) + "}}";
+  }
+  return list + "]";
+}
+
+int amount_of(const std::string& step, const std::string& event) {
+  return step.find('/' + event) == std::string::npos ? 0 : std::stoi(step.substr(step.find(':') + 1));
+}
+
+}  // namespace
+
+TEST_CASE("amounts are merged, and a state is left out that plays no part in a sum") {
+  const auto takes_too_much = [](const std::vector<std::string>& history) {
+    int balance = 0;
+    int taken = 0;
+    for (const std::string& step : history) {
+      balance += amount_of(step, "put");
+      if (amount_of(step, "take") > balance) return false;
+      balance -= amount_of(step, "take");
+      taken += amount_of(step, "take");
+    }
+    return taken == 151;
+  };
+  const std::string steps = calls_with_amounts(
+      {{"put", 60}, {"take", 50}, {"mark", 0}, {"put", 60}, {"take", 50}, {"put", 60}, {"take", 51}});
+  CHECK(shrunk_from(account, steps, takes_too_much).length == 4);
+}
+
+TEST_CASE("arguments that depend on each other are lowered together") {
+  const auto leaves_one = [](const std::vector<std::string>& history) {
+    const int put = amount_of(history.front(), "put");
+    return put > 20 && amount_of(history.back(), "take") == put - 1;
+  };
+  CHECK(shrunk_from(account, calls_with_amounts({{"put", 99}, {"take", 98}}), leaves_one).steps ==
+        calls_with_amounts({{"put", 21}, {"take", 20}}));
+}
+
+TEST_CASE("heartbeats that mostly passed the time become two, with a wait between them") {
+  const auto strikes = [](const std::vector<std::string>& history) {
+    int since_first_beat = -1;
+    int beats = 0;
+    for (const std::string& step : history) {
+      const bool is_wait = step.find("wait") != std::string::npos;
+      if (since_first_beat >= 0) since_first_beat += is_wait ? std::stoi(step.substr(step.find(' '))) : 10;
+      if (step.ends_with("beat") && beats++ == 0) since_first_beat = 0;
+      if (is_wait && beats > 1 && since_first_beat >= 200) return true;
+    }
+    return false;
+  };
+  CHECK(shrunk_from("states: {held: {beat: {restart: true}, after 200ms: free}, free: {}}",
+                    "[{repeat: [beat], times: 12}, {wait: 100ms}]", strikes)
+            .length <= 4);
+}
+
 TEST_CASE("steps that only passed the time become a wait") {
   const auto strikes = [](const std::vector<std::string>& history) {
     return history.back().starts_with("cancelled/wait") ||
