@@ -72,8 +72,7 @@ void Investigator::remember_passed(Trace& trace) {
 
 void Investigator::take_failure(Trace trace) {
   Trial trial = trial_of(trace);
-  if (Sightings& seen = sightings_[key_of(trial.signature)]; trace.loss && trace.loss->from > seen.until)
-    seen = {seen.apart + 1, trace.loss->until};
+  note_sighting(trace);
   Case* earlier = casebook_.match(trial);
   if (earlier != nullptr && earlier->finding) return casebook_.count_again(*earlier);
   Case& subject = earlier != nullptr ? *earlier : casebook_.open(trial);
@@ -147,7 +146,9 @@ Task<> Investigator::recheck(Recheck job) {
   co_await hooks_.make_room(subject.trial.signature.kind == FaultKind::no_reply ? Room::all : Room::quiet);
   Trace trace = co_await replayer_.run_until_failure(steps, job.times);
   if (!subject.known) {
-    if (trace.failure) failures_.emplace_back(&subject, std::move(trace));
+    if (!trace.failure) co_return;
+    if (trace.loss && !trace.loss->ids_are_reused) trace.loss.reset();  // it has come back
+    failures_.emplace_back(&subject, std::move(trace));
     co_return;
   }
   if (trace.failure && subject.trial.signature.kind == FaultKind::over_limit)
@@ -171,10 +172,19 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   for (const Case& other : casebook_.cases()) {
     if (other.closed) options.other_findings.push_back(other.trial.signature);
   }
+  // Shrinking a timer's fault may outlast the run, so the first thing to learn is whether it is one.
+  bool has_passed = false;
+  if (suggests_restart(trace) && trace.loss->may_be_a_timer &&
+      times_seen_alone(trace.failure->signature) < 2) {
+    const Steps steps = trace.steps();
+    const Trace again = co_await replayer_.run_until_failure(steps, 1);
+    has_passed = again.ending == Trace::Ending::passed;
+    if (again.failure) note_sighting(again);
+  }
   Conviction conviction = co_await replayer_.shrink(trace, std::move(options));
   if (suggests_restart(trace) && !is_too_regular_for_restarts(trace)) {
     const std::optional<bool> comes_back = co_await replayer_.comes_back(conviction);
-    if (!comes_back.value_or(may_be_steady(trace, conviction)))
+    if (!comes_back.value_or(may_be_steady(trace, conviction, has_passed)))
       co_return put_down_to_restart(subject, *trace.loss);
   }
   if (!is_plain(conviction.trial.steps)) subject.special_aliases.push_back(subject.trial.signature);
@@ -187,13 +197,30 @@ Task<> Investigator::shrink(Case& subject, Trace trace) {
   if (conviction.leaves_original) take_failure(std::move(trace));
 }
 
-// For a failure whose replays were cut short. Those of a timer take so long that one has to do.
-bool Investigator::may_be_steady(const Trace& trace, const Conviction& conviction) const {
-  if (!trace.loss->may_be_a_timer)
-    return !conviction.has_seen_a_pass && !is_restart_unless_it_comes_back(trace);
-  const Finding& finding = conviction.finding;
-  const bool has_come_back = finding.reproduced > 1 || conviction.trial.steps != trace.steps();
-  return finding.reproduced == finding.tries && (has_come_back || !is_restart_unless_it_comes_back(trace));
+void Investigator::note_sighting(const Trace& trace) {
+  constexpr std::size_t most_kept = 8;
+  Sightings& seen = sightings_[key_of(trace.failure->signature)];
+  if (!trace.loss || trace.loss->from <= seen.until) return;
+  ++seen.apart;
+  seen.until = trace.loss->until;
+  if (seen.unexcused.size() == most_kept) seen.unexcused.pop_front();
+  seen.unexcused.push_back(trace.loss);
+}
+
+// Each time would take a restart of its own, which no other sequence met with.
+std::ptrdiff_t Investigator::times_seen_alone(const Signature& signature) const {
+  const auto seen = sightings_.find(key_of(signature));
+  if (seen == sightings_.end()) return 0;
+  return std::ranges::count_if(seen->second.unexcused, [](const auto& loss) {
+    return loss->others_lost == 0 && !loss->ids_are_reused;
+  });
+}
+
+// For a failure whose replays were cut short.
+bool Investigator::may_be_steady(const Trace& trace, const Conviction& conviction, bool has_passed) const {
+  if (times_seen_alone(trace.failure->signature) > 1) return true;
+  if (!trace.loss->may_be_a_timer) has_passed = conviction.has_seen_a_pass;
+  return !has_passed && !is_restart_unless_it_comes_back(trace);
 }
 
 bool Investigator::has_only_ever_failed(const Signature& signature) const {
@@ -207,13 +234,15 @@ bool Investigator::has_only_ever_failed(const Signature& signature) const {
 bool Investigator::suggests_restart(const Trace& trace) const {
   if (!trace.loss) return false;
   if (has_only_ever_failed(trace.failure->signature)) return trace.loss->ids_are_reused;
+  if (trace.loss->may_be_a_timer && times_seen_alone(trace.failure->signature) > 2) return false;
   return trace.loss->suggests_restart() ||
          (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
 }
 
 // For a failure that there is no time to replay.
 bool Investigator::is_restart_unless_it_comes_back(const Trace& trace) const {
-  return suggests_restart(trace) && (trace.loss->strongly_suggests_restart() || !excused_.empty());
+  return suggests_restart(trace) && times_seen_alone(trace.failure->signature) < 2 &&
+         (trace.loss->strongly_suggests_restart() || !excused_.empty());
 }
 
 // Restarts strike wherever a sequence happens to be, and a rare fault always in one cell.
@@ -227,6 +256,7 @@ void Investigator::put_down_to_restart(Case& subject, const Loss& loss) {
   constexpr std::size_t most_remembered = 16;
   if (excused_.size() == most_remembered) excused_.pop_front();
   excused_.push_back(subject.trial.signature);
+  sightings_[key_of(subject.trial.signature)].unexcused.clear();
   const Finding& finding = *subject.finding;
   const bool shares_ids = loss.ids_are_reused;
   spdlog::warn("put down to {}: {}, seen at {} after {}; expected {}, but got {}",

@@ -53,6 +53,7 @@ class Investigator {
   struct Sightings {
     int apart = 0;
     Instant until = Instant::min();
+    std::deque<std::shared_ptr<const Loss>> unexcused;  // the latest, since one was put down to a restart
   };
   using CellKey = std::tuple<FaultKind, StateId, std::optional<EventId>>;
 
@@ -65,7 +66,9 @@ class Investigator {
   Task<> examine_suspicion(Trace trace);
   Task<> recheck(Recheck job);
   Task<> shrink(Case& subject, Trace trace);
-  bool may_be_steady(const Trace& trace, const Conviction& conviction) const;
+  void note_sighting(const Trace& trace);
+  std::ptrdiff_t times_seen_alone(const Signature& signature) const;
+  bool may_be_steady(const Trace& trace, const Conviction& conviction, bool has_passed) const;
   bool has_only_ever_failed(const Signature& signature) const;
   bool suggests_restart(const Trace& trace) const;
   bool is_restart_unless_it_comes_back(const Trace& trace) const;

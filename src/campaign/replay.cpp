@@ -29,6 +29,34 @@ bool may_be_a_restart(const Model& model, const Trace& trace, const FindingFile&
            signature_named(model, *file.kind, file.state, file.event) == trace.failure->signature);
 }
 
+Task<Trace> run_past_a_restart(Replayer& replayer, const Model& model, const FindingFile& file,
+                               const Steps& steps, int runs) {
+  Trace trace = co_await replayer.run_until_failure(steps, runs);
+  if (!may_be_a_restart(model, trace, file)) co_return trace;
+  trace = co_await replayer.run_until_failure(steps, runs);
+  if (trial_of(trace).result == Trial::Result::passed)
+    spdlog::warn("put down to a restart of the target: {} lost its entity once", printable(file.path));
+  co_return trace;
+}
+
+// In a run, requests queue behind `rate`, and a timer's fault may need that time. A replay has no queue.
+Steps at_their_first_pace(const Config& config, const Steps& steps, std::span<const Duration> gaps) {
+  using namespace std::chrono_literals;
+  if (config.model->timers.empty() || !config.clock.advance.empty() || gaps.size() != steps.size() + 1)
+    return steps;
+  Steps paced;
+  const auto pause = [&](Duration gap) {
+    if (gap > 5ms) paced.push_back(Step::wait(rounded_down(scaled(gap, config.clock.speed))));
+  };
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const bool is_wait = steps[index].kind == Step::Kind::wait;
+    pause(gaps[index] - (is_wait ? scaled(steps[index].delay, 1 / config.clock.speed) : 0s));
+    paced.push_back(steps[index]);
+  }
+  pause(2 * gaps.back());
+  return paced;
+}
+
 Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::optional<int> times, Stop& stop,
                            bool then_shrink) {
   const Instant began = executor.loop().now();
@@ -44,11 +72,11 @@ Task<Replayed> replay_file(Executor& executor, const FindingFile& file, std::opt
                      "list them, as in: steps: [pay, ship]");
   Replayer replayer(executor, stop);
   const int runs = times.value_or(times_to_replay(steps, file.reproduced, file.tries));
-  Trace trace = co_await replayer.run_until_failure(steps, runs);
-  if (may_be_a_restart(model, trace, file)) {
-    trace = co_await replayer.run_until_failure(steps, runs);
-    if (trial_of(trace).result == Trial::Result::passed)
-      spdlog::warn("put down to a restart of the target: {} lost its entity once", printable(file.path));
+  Trace trace = co_await run_past_a_restart(replayer, model, file, steps, runs);
+  if (const Steps paced = at_their_first_pace(executor.config(), steps, file.gaps);
+      paced != steps && trial_of(trace).result == Trial::Result::passed) {
+    Trace slower = co_await run_past_a_restart(replayer, model, file, paced, 2);
+    if (slower.failure) trace = std::move(slower);
   }
   if (trace.failure && then_shrink) {
     ShrinkOptions options;

@@ -82,8 +82,11 @@ std::size_t Replayer::width() const {
   return std::min<std::size_t>(executor_.config().jobs, 16);
 }
 
-Task<Trace> Replayer::run(const Steps& steps, bool await_target) {
-  const SequenceOptions options{.stop = &stop_, .end_at_lost_reply = true, .is_replay = true};
+Task<Trace> Replayer::run(const Steps& steps, Manner manner) {
+  const SequenceOptions options{.stop = &stop_,
+                                .end_at_lost_reply = true,
+                                .is_replay = true,
+                                .reverses_races = manner == Manner::reversed};
   while (true) {
     FixedSteps source(steps);
     const std::uint64_t answers_before = executor_.link().answers();
@@ -92,7 +95,7 @@ Task<Trace> Replayer::run(const Steps& steps, bool await_target) {
       co_await knock(steps.front());
     if (!executor_.link().is_down() || trace.suspicion || trace.failure) co_return trace;
     const bool slept = co_await stop_.sleep_until(executor_.loop().now() + 250ms);
-    if (!slept || !await_target) co_return trace;
+    if (!slept || manner != Manner::patient) co_return trace;
   }
 }
 
@@ -114,16 +117,15 @@ Task<> Replayer::knock(const Step& unanswered) {
   co_await executor_.run(source, unjudged);
 }
 
-Task<> Replayer::run_into(const Steps& steps, bool await_target, Trace& trace) {
-  trace = co_await run(steps, await_target);
+Task<> Replayer::run_into(const Steps& steps, Manner manner, Trace& trace) {
+  trace = co_await run(steps, manner);
 }
 
-Task<std::vector<Trace>> Replayer::run_side_by_side(const Steps& steps, std::size_t count,
-                                                    bool await_target) {
+Task<std::vector<Trace>> Replayer::run_side_by_side(const Steps& steps, std::size_t count, Manner manner) {
   std::vector<Trace> traces(count);
   std::vector<Task<>> runs;
   runs.reserve(count);
-  for (Trace& trace : traces) runs.push_back(run_into(steps, await_target, trace));
+  for (Trace& trace : traces) runs.push_back(run_into(steps, manner, trace));
   co_await when_all(std::move(runs));
   co_return traces;
 }
@@ -134,10 +136,13 @@ Task<Trace> Replayer::run_until_failure(const Steps& steps, int times) {
   std::optional<Trace> last;
   // The first run goes alone, since most findings need no second.
   int& judged = runs_that_passed_ = 0;
+  // Which of two calls that leave together is served first depends on the load, so both orders get a turn.
+  Manner manner = Manner::plain;
   for (int unjudged = 0; judged < times && unjudged < most_unjudged_rounds && !stop_.requested();) {
     const std::size_t count = judged == 0 || restarts ? 1 : std::min<std::size_t>(width(), times - judged);
     const int before = judged;
-    std::vector<Trace> traces = co_await run_side_by_side(steps, count);
+    std::vector<Trace> traces = co_await run_side_by_side(steps, count, manner);
+    manner = manner == Manner::plain ? Manner::reversed : Manner::plain;
     for (Trace& trace : traces) {
       if (trace.failure) co_return std::move(trace);
       if (trace.suspicion) {
@@ -166,7 +171,7 @@ Task<std::optional<Trace>> Replayer::confirm(const Trace& suspected) {
     }
     const std::size_t count =
         repeated == 0 || suspicion.target_died ? 1 : std::min({std::size_t{2}, width(), needed - repeated});
-    std::vector<Trace> traces = co_await run_side_by_side(steps, count, true);
+    std::vector<Trace> traces = co_await run_side_by_side(steps, count, Manner::patient);
     for (Trace& trace : traces) {
       if (trace.failure) co_return std::move(trace);
       if (is_suspected_of(trace, suspicion) && trace.suspicion->steps == steps.size()) {
@@ -182,7 +187,7 @@ Task<std::optional<Trace>> Replayer::confirm(const Trace& suspected) {
 
 Task<Trial> Replayer::run_for_shrinker(const Steps& steps, const Trace& original,
                                        std::vector<Trace>& failures) {
-  Trace trace = co_await run(steps, true);
+  Trace trace = co_await run(steps, Manner::patient);
   if (original.suspicion && is_suspected_of(trace, *original.suspicion)) trace = convicted(std::move(trace));
   Trial trial = trial_of(trace);
   // Only the latest evidence for each sequence is kept.
@@ -237,7 +242,7 @@ Task<std::optional<bool>> Replayer::comes_back(const Conviction& conviction) {
   for (int runs = 0; std::ranges::count_if(losses, is_alone) < needed; ++runs) {
     if (runs == most_runs) co_return false;
     if (stop_.requested()) co_return std::nullopt;
-    const Trace trace = co_await run(conviction.trial.steps, true);
+    const Trace trace = co_await run(conviction.trial.steps, Manner::patient);
     if (trace.failure && trace.failure->signature == conviction.trial.signature) losses.push_back(trace.loss);
   }
   co_return true;

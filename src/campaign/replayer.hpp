@@ -51,10 +51,17 @@ class Replayer {
   std::size_t width() const;
 
  private:
-  Task<Trace> run(const Steps& steps, bool await_target = false);
+  enum class Manner {
+    plain,
+    patient,   // it waits for a target that is down
+    reversed,  // a race's calls are let go from the last to the first
+  };
+
+  Task<Trace> run(const Steps& steps, Manner manner = Manner::plain);
   Task<> knock(const Step& unanswered);
-  Task<> run_into(const Steps& steps, bool await_target, Trace& trace);
-  Task<std::vector<Trace>> run_side_by_side(const Steps& steps, std::size_t count, bool await_target = false);
+  Task<> run_into(const Steps& steps, Manner manner, Trace& trace);
+  Task<std::vector<Trace>> run_side_by_side(const Steps& steps, std::size_t count,
+                                            Manner manner = Manner::plain);
   Task<Trial> run_for_shrinker(const Steps& steps, const Trace& original, std::vector<Trace>& failures);
 
   Executor& executor_;

@@ -53,6 +53,7 @@ void read_its_model(ConfigReading& reading) {
 EventBinding read_binding(ConfigReading& reading, RequestReader& requests, const YamlNode& node,
                           std::span<const EventId> events) {
   EventBinding binding{requests.read(node, Role::event, events)};
+  binding.interrupt = !binding.polls();  // only the poll would be broken off
   for (const YamlNode& request : node.one_or_many()) {
     if (const auto* race = given(request, "race"))
       binding.race = expect_boolean(*race, reading.diagnostics) != false;

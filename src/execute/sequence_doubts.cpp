@@ -52,7 +52,8 @@ void Sequence::doubt_after_race(std::span<const Call> calls, std::span<Answer> a
 
 // Even a rival that is refused holds a lock for a while, and spends a cookie or a token.
 bool Sequence::may_be_turned_away_by(const Call& rival, const Answer& answer) const {
-  if (answer.is(Told::refused) && answer.status == locked_status) return true;
+  if (answer.is(Told::refused) && (answer.status == locked_status || config_.events[rival.event].polls()))
+    return true;
   return may_be_about_credentials(answer) &&
          (shared_.renews_cookies || shared_.renewals.spends_a_credential(rival.event));
 }

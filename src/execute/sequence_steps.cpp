@@ -78,7 +78,7 @@ Task<> Sequence::send_race(std::span<const Call> calls) {
   const Duration lead_up = latest_arrival(requests) - shared_.loop.now();
   const Duration patience =
       requests > calls.size() ? std::min(2 * lead_up, config_.timeout / 4) : config_.timeout;
-  StartingGate gate(shared_.loop, calls.size(), record().step.delay, patience);
+  StartingGate gate(shared_.loop, calls.size(), record().step.delay, patience, options_.reverses_races);
   std::vector<Errand> errands;
   std::vector<Identity> views(calls.size());  // what one call keeps on its way is not its rival's
   for (const Call& call : calls) {

@@ -81,7 +81,8 @@ void Sequence::note_lost_reply(const Answer& answer, const Call& call, bool in_a
   if (!lost_the_race)
     suspect(failure_here(FaultKind::no_reply, "a reply", "none: " + reply_in_brief(answer), &call));
   // No model says where half of a list leads. More steps after a timeout would most likely cost one each.
-  const bool is_half_way = answer.spec != &config_.events[call.event].requests.back();
+  const EventBinding& event = config_.events[call.event];
+  const bool is_half_way = answer.spec != &event.requests.back() || event.polls();
   if (is_half_way || answer.fate == Fate::timed_out || (options_.end_at_lost_reply && !lost_the_race))
     end(Ending::inconclusive, "a reply was lost");
 }

@@ -12,8 +12,12 @@ class StartingGate {
  public:
   // After `patience`, the first to be ready waits no longer: it may hold a lock that the others are waiting
   // for.
-  StartingGate(Loop& loop, std::size_t runners, Duration stagger, Duration patience)
-      : loop_(loop), places_(runners), stagger_(stagger), patience_(patience) {}
+  StartingGate(Loop& loop, std::size_t runners, Duration stagger, Duration patience, bool is_reversed)
+      : loop_(loop),
+        places_(runners),
+        stagger_(stagger),
+        patience_(patience),
+        is_reversed_(is_reversed && stagger == Duration::zero()) {}
   StartingGate(const StartingGate&) = delete;
   StartingGate& operator=(const StartingGate&) = delete;
   ~StartingGate() {
@@ -32,7 +36,8 @@ class StartingGate {
   void open() {
     is_open_ = true;
     const Instant start = loop_.now();
-    for (std::size_t place = 0; place < places_.size(); ++place) {
+    for (std::size_t turn = 0; turn < places_.size(); ++turn) {
+      const std::size_t place = is_reversed_ ? places_.size() - 1 - turn : turn;
       if (!places_[place].release) continue;
       alarms_.push_back(loop_.set_alarm(start + stagger_ * static_cast<int>(place),
                                         std::exchange(places_[place].release, nullptr)));
@@ -48,6 +53,7 @@ class StartingGate {
   std::vector<Place> places_;
   Duration stagger_;
   Duration patience_;
+  bool is_reversed_;
   std::size_t arrivals_ = 0;
   bool is_open_ = false;
   std::vector<Loop::Alarm> alarms_;

@@ -156,6 +156,21 @@ void explain_race(const Model& model, const Configuration& before, std::span<con
   } while (std::ranges::next_permutation(order).found);
 }
 
+// The system may never have been in the state that a timer should have led to.
+void name_fired_timer(const Model& model, const Possibility& last_read, EntityId entity, Failure& failure) {
+  const StateId from = last_read.configuration.states[entity];
+  if (from == failure.signature.state) return;
+  const auto fires_at = [&](const auto& deadline) {
+    return deadline.entity == entity ? deadline.due.latest : Duration::max();
+  };
+  const auto first = std::ranges::min_element(last_read.deadlines, {}, fires_at);
+  if (first == last_read.deadlines.end() || first->entity != entity) return;
+  const Timer& timer = model.timers[first->timer];
+  failure.location = timer.location;
+  failure.reasons.push_back(fmt::format("the entity was last seen in '{}', where '{}' was due",
+                                        model.states[from].name, timer.name));
+}
+
 }  // namespace
 
 bool Oracle::explains(std::span<const Possibility> from, const Operation& operation) const try {
@@ -209,6 +224,10 @@ Failure Oracle::explain(std::span<const Operation> operations, bool waited) cons
   if (is_timer && first->call) {
     failure.reasons.push_back(fmt::format("or the timer is right, and '{}' goes wrong in '{}'",
                                           model_.events[first->call->event].name, model_.states[state].name));
+  }
+  if (waited && !is_timer && !first->call) {
+    const Possibility& last_read = (last_seen_.empty() ? possibilities_ : last_seen_).front();
+    name_fired_timer(model_, last_read, first->entity, failure);
   }
   return failure;
 }

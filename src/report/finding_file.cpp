@@ -99,6 +99,24 @@ std::vector<std::string> findings_in_folder(const std::filesystem::path& given) 
   return files;
 }
 
+std::vector<Duration> gaps_in(const YamlNode& root) try {
+  const Value stored = root.value();
+  const FieldReader reader{stored};
+  Finding finding;
+  evidence_fields(finding, reader);
+  std::vector<Duration> gaps;
+  std::optional<Duration> before;
+  for (const StepEvidence& step : finding.evidence) {
+    const Duration moment = step.exchanges.empty() ? step.ended : step.exchanges.front().sent;
+    gaps.push_back(moment - before.value_or(step.began));
+    before = moment;
+  }
+  if (before) gaps.push_back(finding.evidence.back().ended - *before);
+  return gaps;
+} catch (const Malformed&) {
+  return {};  // a replay does not depend on the evidence
+}
+
 }  // namespace
 
 FindingFile read_finding_file(const std::string& path) {
@@ -112,7 +130,8 @@ FindingFile read_finding_file(const std::string& path) {
                    .state = outline.state,
                    .event = outline.event,
                    .reproduced = outline.reproduced,
-                   .tries = outline.tries};
+                   .tries = outline.tries,
+                   .gaps = gaps_in(root)};
   if (root.find("kind") != nullptr) file.kind = outline.kind;
   diagnostics.throw_if_errors();
   return file;

@@ -164,6 +164,55 @@ TEST_CASE("a restart that only sleepers meet is no finding, though no time is le
   CHECK(notes_restart(result));
 }
 
+namespace {
+
+// A hold that runs out, on a server that takes an unknown name for a new one.
+struct Holding : Stage {
+  explicit Holding(Duration length, const std::string& more = "rate: 300")
+      : Stage("{states: {new: {pay: paid, after 3s: expired}, paid: {}, expired: {}}}", observing + more) {
+    front = [this, length](const Visit& visit) {
+      if (visit.id != 0) {
+        began.resize(std::max(began.size(), visit.id), age());
+        if (age() - began[visit.id - 1] >= length) things[visit.id - 1].moves("new", "expired");
+      } else {
+        began.push_back(age());
+      }
+      return std::optional<Response>();
+    };
+  }
+
+  std::vector<Duration> began;
+};
+
+}  // namespace
+
+TEST_CASE("a restart that sets timers back is no finding, though shrinking it outlasts the run") {
+  Holding stage(3s);
+  stage.loop.set_alarm(stage.loop.now() + GENERATE(3s, 6s), [&] {
+    for (Thing& thing : stage.things) thing.state = "new";
+    std::ranges::fill(stage.began, stage.age());
+  });
+  CHECK(findings_of(stage.run({.seed = GENERATE(1U, 2U, 3U), .duration = 12s})).empty());
+}
+
+TEST_CASE("a timer that is always late is a finding, however short the run") {
+  const Result result =
+      Holding(5400ms).run({.seed = GENERATE(1U, 2U, 3U), .duration = GENERATE(5s, 12s, 20s)});
+  REQUIRE(!result.findings.empty());
+  CHECK(result.findings.front().kind == FaultKind::timer_late);
+}
+
+TEST_CASE("a replay takes as long over its steps as the finding did, where nothing else fails") {
+  const auto fails = [](const std::vector<Duration>& gaps) {
+    Holding stage(1s, "");
+    const FindingFile file{.steps = parse_yaml(make_source("steps", "[{wait: 800ms}, pay]")), .gaps = gaps};
+    Stop stop(stage.loop);
+    return stage.loop.run(replay_finding(stage.executor, file, 2, stop)).failure.has_value();
+  };
+  CHECK(!fails({}));
+  CHECK(fails({800ms, 300ms, 1ms}));
+}
+
 TEST_CASE("a step that loses its entity, always or now and then, is a finding") {
   Forgetful stage(GENERATE(Aftermath::not_found, Aftermath::back_at_start), GENERATE(1, 8), observing);
   const unsigned one_in = GENERATE(1, 3);

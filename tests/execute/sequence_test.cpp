@@ -319,6 +319,19 @@ TEST_CASE("the loser of a race may find the entity locked") {
   CHECK(stage.play("[go]").ending == Ending::failed);
 }
 
+TEST_CASE("while an event polls for the end of its work, a rival may be refused") {
+  const auto ending = [](const std::string& more) {
+    Scripted stage("{states: {open: {go: {}}}}", creating + "events: {go: ['POST /things/{{id}}/go', " +
+                                                     "{send: 'GET /things/{{id}}/job'" + more + "}]}");
+    stage.script = [posts = 0](const Visit& visit) mutable {
+      return answer_if(!visit.event.empty(), {visit.event == "go" && ++posts > 1 ? 409 : 200});
+    };
+    return stage.play("[{race: [go, go]}]").ending;
+  };
+  CHECK(ending(", until: status == 200") == Ending::passed);
+  CHECK(ending("") == Ending::failed);
+}
+
 TEST_CASE("a 503 for the loser of a race is not suspected of being a lost reply") {
   Scripted stage(one_event, keyed);
   stage.script = [&](const Visit& visit) {

@@ -103,6 +103,9 @@ struct EventBinding {
   bool race = true;
   bool interrupt = true;
   double weight = 1;
+
+  // It starts some work and polls for its end. Meanwhile the entity is in a state that the model lacks.
+  bool polls() const { return requests.size() > 1 && requests.back().until; }
 };
 
 struct ClockSettings {

@@ -38,6 +38,7 @@ struct SequenceOptions {
   bool judge = true;     // false: only record what the system does
   bool end_at_lost_reply = false;
   bool is_replay = false;
+  bool reverses_races = false;                // those without a delay
   std::function<void(bool asleep)> on_sleep;  // around each wait in real time
   std::function<void(const Trace&)> on_step;  // after each step that the sequence goes on from
 };

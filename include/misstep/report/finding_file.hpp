@@ -20,6 +20,8 @@ struct FindingFile {
   std::string event;
   int reproduced = 0;
   int tries = 0;
+  // From the evidence: the time before each step's first request, and that after the last step's.
+  std::vector<Duration> gaps;
 };
 
 // Throws InputError.
