@@ -14,7 +14,7 @@ from statistics import geometric_mean, median
 from subprocess import PIPE
 from typing import NamedTuple
 
-from tools import HERE, PEERS, Target, Toolbox, finding_length
+from tools import HERE, Target, Toolbox, finding_length
 
 MUTANT_SEEDS = {
     "broad": range(30001, 30085),
@@ -139,17 +139,17 @@ def measure(toolbox: Toolbox, mutant: Mutant, tool: str) -> Result:
     return result
 
 
-def measure_peers(toolbox: Toolbox, set_name: str) -> dict[Mutant, list[Result]]:
+def measure_peers(toolbox: Toolbox, set_name: str, peers: list[str]) -> dict[Mutant, list[Result]]:
     """Runs each peer where peers.tsv has no row for it. Hypothesis takes most of the time, so it goes last."""
     kept = kept_results()
     every_mutant = list(mutants(toolbox, set_name))
-    for peer in sorted(PEERS, key=lambda name: name.startswith("hypothesis")):
+    for peer in sorted(peers, key=lambda name: name.startswith("hypothesis")):
         for mutant in every_mutant:
             if (mutant, peer) not in kept:
                 kept[mutant, peer] = measure(toolbox, mutant, peer)
                 keep(kept[mutant, peer])
-    print(f"{KEPT.name} is complete: {len(every_mutant)} {set_name} mutants, {len(PEERS)} peers", file=sys.stderr)
-    return {mutant: [kept[mutant, peer] for peer in PEERS] for mutant in every_mutant}
+    print(f"{KEPT.name} is complete: {len(every_mutant)} {set_name} mutants, {len(peers)} peers", file=sys.stderr)
+    return {mutant: [kept[mutant, peer] for peer in peers] for mutant in every_mutant}
 
 
 class Outcome(NamedTuple):
@@ -213,12 +213,12 @@ def print_overall(outcomes: list[Outcome], sets: list[str]) -> None:
           f"shortest in {share(shortest, runs)} of misstep's runs")
 
 
-def compare(toolbox: Toolbox, sets: list[str]) -> None:
+def compare(toolbox: Toolbox, sets: list[str], peers: list[str]) -> None:
     """Runs misstep afresh on each set, after any peers that peers.tsv lacks."""
     together: list[Outcome] = []
     for name in sets:
         outcomes = [Outcome(mutant, measure(toolbox, mutant, "misstep"), theirs)
-                    for mutant, theirs in measure_peers(toolbox, name).items()]
+                    for mutant, theirs in measure_peers(toolbox, name, peers).items()]
         print(f"The {name} set\n")
         print_tools(outcomes)
         print_groups(outcomes)

@@ -147,7 +147,9 @@ Task<> Investigator::recheck(Recheck job) {
   Trace trace = co_await replayer_.run_until_failure(steps, job.times);
   if (!subject.known) {
     if (!trace.failure) co_return;
-    if (trace.loss && !trace.loss->ids_are_reused) trace.loss.reset();  // it has come back
+    if (trace.loss && !trace.loss->ids_are_reused && trace.loss->others_lost == 0 &&
+        trace.failure->signature == subject.trial.signature)
+      trace.loss.reset();  // it has come back
     failures_.emplace_back(&subject, std::move(trace));
     co_return;
   }
@@ -212,7 +214,7 @@ std::ptrdiff_t Investigator::times_seen_alone(const Signature& signature) const 
   const auto seen = sightings_.find(key_of(signature));
   if (seen == sightings_.end()) return 0;
   return std::ranges::count_if(seen->second.unexcused, [](const auto& loss) {
-    return loss->others_lost == 0 && !loss->ids_are_reused;
+    return loss->others_lost == 0 && !loss->is_widespread && !loss->ids_are_reused;
   });
 }
 
@@ -220,6 +222,7 @@ std::ptrdiff_t Investigator::times_seen_alone(const Signature& signature) const 
 bool Investigator::may_be_steady(const Trace& trace, const Conviction& conviction, bool has_passed) const {
   if (times_seen_alone(trace.failure->signature) > 1) return true;
   if (!trace.loss->may_be_a_timer) has_passed = conviction.has_seen_a_pass;
+  if (conviction.finding.reproduced == 0 && conviction.finding.tries > 0) return false;
   return !has_passed && !is_restart_unless_it_comes_back(trace);
 }
 
@@ -234,7 +237,6 @@ bool Investigator::has_only_ever_failed(const Signature& signature) const {
 bool Investigator::suggests_restart(const Trace& trace) const {
   if (!trace.loss) return false;
   if (has_only_ever_failed(trace.failure->signature)) return trace.loss->ids_are_reused;
-  if (trace.loss->may_be_a_timer && times_seen_alone(trace.failure->signature) > 2) return false;
   return trace.loss->suggests_restart() ||
          (!excused_.empty() && trace.loss->is_shown && !trace.loss->has_survivor);
 }
@@ -268,7 +270,8 @@ void Investigator::put_down_to_restart(Case& subject, const Loss& loss) {
                     "one another, and failures that did not come back are only in run.log. If it reuses the "
                     "ids of deleted entities, set `jobs: 1`. If not, that is a fault in `create`."
                   : "The target seems to have been restarted: it lost entities, and no replay showed that "
-                    "the steps were to blame. run.log has the times and the steps.");
+                    "the steps were to blame. run.log has the times and the steps. If it shows a "
+                    "401 or a 403, see `login` and `busy`.");
   casebook_.drop(subject);
 }
 

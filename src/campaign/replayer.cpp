@@ -230,8 +230,10 @@ Task<Conviction> Replayer::shrink(Trace failed, ShrinkOptions options) {
 // One at a time, since a further restart would fail all runs that go side by side.
 Task<std::optional<bool>> Replayer::comes_back(const Conviction& conviction) {
   constexpr int most_runs = 32;
+  constexpr int telling_passes = 3;
   const Finding& finding = conviction.finding;
-  if (finding.reproduced == 0) co_return finding.tries > 0 ? std::optional(false) : std::nullopt;
+  if (finding.reproduced == 0)
+    co_return finding.tries > 0 && !stop_.requested() ? std::optional(false) : std::nullopt;
   // The shrinker's runs count where they went one at a time too, and all failed.
   const bool was_steady = finding.shrunk && finding.reproduced == finding.tries && width() == 1;
   const bool was_shortened = conviction.trial.steps.size() < finding.original_length;
@@ -241,7 +243,8 @@ Task<std::optional<bool>> Replayer::comes_back(const Conviction& conviction) {
   const auto is_alone = [](const auto& loss) { return loss->others_lost == 0; };
   for (int runs = 0; std::ranges::count_if(losses, is_alone) < needed; ++runs) {
     if (runs == most_runs) co_return false;
-    if (stop_.requested()) co_return std::nullopt;
+    if (stop_.requested())
+      co_return runs > telling_passes&& losses.empty() ? std::optional(false) : std::nullopt;
     const Trace trace = co_await run(conviction.trial.steps, Manner::patient);
     if (trace.failure && trace.failure->signature == conviction.trial.signature) losses.push_back(trace.loss);
   }

@@ -18,7 +18,7 @@ class Target {
 
   Executor& executor() { return executor_; }
   const Config& config() const { return config_; }
-  // Requested by SIGINT and SIGTERM too.
+  // Requested by SIGINT, SIGTERM and SIGHUP too.
   Stop& stop() { return stop_; }
   bool was_interrupted() const { return interrupted_; }
 

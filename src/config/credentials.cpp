@@ -52,11 +52,12 @@ Secrecy secrecy_of_word(std::string_view before, std::string_view word, bool is_
   const bool opens_something =
       word == "key" &&
       is_one_of(before, {"api", "private", "access", "auth", "session", "subscription", "license", "signing",
-                         "encryption", "master", "app", "application", "functions"});
+                         "encryption", "master", "app", "application", "functions", "admin", "service"});
   return opens_something ||
                  ends_in({"token", "secret", "apikey", "secretkey", "privatekey", "accesskey", "credential",
                           "credentials", "jwt"}) ||
-                 (is_last && is_one_of(word, {"auth", "csrf", "xsrf", "secrets", "signature", "sig"}))
+                 (is_last &&
+                  is_one_of(word, {"auth", "authentication", "csrf", "xsrf", "secrets", "signature", "sig"}))
              ? Secrecy::token
              : Secrecy::none;
 }

@@ -109,10 +109,42 @@ class FieldFinder {
     if (is_at(colon, ":") && is_at(end, "@")) add({"password", Secrecy::token}, colon + 1, end);
   }
 
+  // Where markup stands between a name and its value, as in a debug page or a list of settings.
+  bool read_value_set_apart(std::string_view name, std::size_t begin, std::size_t end) {
+    static const RE2 after_a_name(R"re((?i)(?:"\s*,\s*"value"\s*:\s*"|"\s+value=")((?:[^"\\]|\\.)*)|)re"
+                                  R"re(["'\]]?\s*=>\s*["']?([^"'\s,]+)|)re"
+                                  R"re(</t[dh]>\s*<td[^>]*>(?:<pre>)?([^<]+))re",
+                                  RE2::Latin1);
+    static const RE2 in_an_element(R"re((?: [^<>]*)?><!\[CDATA\[([^\]]+)| [^<>]*[^/<>]>([^<]+)</)re",
+                                   RE2::Latin1);
+    static const RE2 after_bearer(R"re( ([\w.~+/=-]{16,}))re", RE2::Latin1);
+    const bool is_bearer = name == "Bearer";
+    const bool opens_an_element = begin > 0 && (text_[begin - 1] == '<' || text_[begin - 1] == ':');
+    constexpr std::size_t most_bytes = 4096;
+    const re2::StringPiece rest(text_.data() + end, std::min(most_bytes, text_.size() - end));
+    re2::StringPiece groups[4];
+    const auto follows = [&](const RE2& pattern) {
+      return pattern.Match(rest, 0, rest.size(), RE2::ANCHOR_START, groups, 4);
+    };
+    if (!(is_bearer ? follows(after_bearer)
+                    : follows(after_a_name) || (opens_an_element && follows(in_an_element))))
+      return false;
+    const Field field{is_bearer ? "token" : std::string(name),
+                      is_bearer ? Secrecy::token : secrecy_of(config_, name)};
+    if (field.secrecy == Secrecy::none) return false;
+    for (const re2::StringPiece& value : std::span(groups).subspan(1)) {
+      if (value.empty()) continue;
+      const auto first = static_cast<std::size_t>(value.data() - text_.data());
+      add(field, first, covered_ = first + value.size());
+    }
+    return true;
+  }
+
   void read_after_name(std::size_t begin, std::size_t end) {
     if (begin < covered_) return;
     if (is_at(end, "://")) return add_password_of_url(end + 3);
     const std::string_view name = text_.substr(begin, end - begin);
+    if (read_value_set_apart(name, begin, end)) return;
     const std::string_view quote = quote_at(end);
     // A form spells a member as user[password].
     const std::size_t closing = is_at(end, "]") ? 1 : is_at(end, "%5D") ? 3 : quote.size();
@@ -161,7 +193,7 @@ std::vector<Field> fields_of(const Config& config, std::string_view text, Wanted
 
 std::vector<Field> sign_in_operands(std::string_view text) {
   // Before the word may come a tag, as in IMAP, or "HELLO 3". Of several operands, the last is the password.
-  static const RE2 line(R"((?im)^(?:(?:\S+ +)?\S*\d +|\S +)?(?:)"
+  static const RE2 line(R"((?im)^(?:(?:\S+ +)?\S*\d +|\S +|authinfo +)?(?:)"
                         R"((?:auth|authenticate) +(?:login|plain|cram-md5|xoauth2) *\r?$|)"
                         R"((?:pass|password) +([^\r\n]+)|)"
                         R"((?:auth|authenticate|identify|token)(?: +\S+){0,2}? +("[^"\r\n]+"|\S+) *\r?$|)"

@@ -63,6 +63,20 @@ std::size_t longest_spelling_at(const std::set<std::string, std::less<>>& spelli
   return 0;
 }
 
+// Servers often quote the start of a token, and cut off the rest.
+std::size_t cut_spelling_at(const std::set<std::string, std::less<>>& spellings, std::string_view text,
+                            std::size_t place) {
+  constexpr std::size_t shortest = 12;
+  const std::string_view rest = text.substr(place);
+  if (rest.size() < shortest || !stands_alone(text, place, rest.size())) return 0;
+  const auto spelling = spellings.lower_bound(rest.substr(0, shortest));
+  if (spelling == spellings.end()) return 0;
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(*spelling, rest).in2 - rest.begin());
+  const bool is_cut =
+      shared >= shortest && stands_alone(text, place, shared) && spelling->find("://") == std::string::npos;
+  return is_cut ? shared : 0;
+}
+
 }  // namespace
 
 void Masker::add(std::string_view secret, Source source) {
@@ -98,7 +112,8 @@ std::vector<bool> Masker::secret_bytes(std::string_view text, std::span<const Ge
       std::size_t length = 0;
       for (const auto& [newer, older] : sources) {
         length = std::max({length, longest_spelling_at(newer.spellings, level, place),
-                           longest_spelling_at(older.spellings, level, place)});
+                           longest_spelling_at(older.spellings, level, place),
+                           cut_spelling_at(newer.spellings, level, place)});
       }
       if (length == 0) continue;
       for (marked = std::max(marked, view.origins[place]); marked < view.origins[place + length]; ++marked) {

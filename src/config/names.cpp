@@ -27,14 +27,6 @@ constexpr Slot slot_of(Builtin name) {
   return slot_of(NameKind::builtin, static_cast<std::size_t>(name));
 }
 
-Value kept_value(const RequestContext& context, KeptId name) {
-  for (const Kept* kept : {context.entity != nullptr ? &context.entity->kept : nullptr,
-                           context.sequence != nullptr ? &context.sequence->kept : nullptr, context.login}) {
-    if (kept != nullptr && index_of(name) < kept->size() && !(*kept)[name].is_null()) return (*kept)[name];
-  }
-  return {};
-}
-
 Value variable_value(const RequestContext& context, VariableId variable) {
   const Model& model = *context.config->model;
   if (context.configuration == nullptr) return model.variables[variable].initial;
@@ -115,6 +107,14 @@ Value all_headers(const Reply& reply) {
 }
 
 }  // namespace
+
+Value kept_value(const RequestContext& context, KeptId name) {
+  for (const Kept* kept : {context.entity != nullptr ? &context.entity->kept : nullptr,
+                           context.sequence != nullptr ? &context.sequence->kept : nullptr, context.login}) {
+    if (kept != nullptr && index_of(name) < kept->size() && !(*kept)[name].is_null()) return (*kept)[name];
+  }
+  return {};
+}
 
 Vocabulary request_vocabulary(const Config& config) {
   Vocabulary vocabulary;

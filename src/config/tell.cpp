@@ -2,6 +2,7 @@
 #include <array>
 
 #include "misstep/config/binding.hpp"
+#include "misstep/core/text.hpp"
 
 namespace misstep {
 namespace {
@@ -28,6 +29,17 @@ Told tell_close(const Telling& telling, const ReplyScope& reply) {
                                                                                   : Told::unknown;
 }
 
+bool is_deleted(const Config& config, StateId state) {
+  const auto deletes = [&](const Transition& way) {
+    return way.to == state && way.from != state && way.event &&
+           equal_ignoring_case(config.events[*way.event].requests.back().method.text, "DELETE");
+  };
+  const Model& model = *config.model;
+  return is_one_of(lowered(model.states[state].name),
+                   {"deleted", "removed", "destroyed", "purged", "gone"}) ||
+         (!has_way_out(model, state) && std::ranges::any_of(model.transitions, deletes));
+}
+
 }  // namespace
 
 std::string_view to_text(Told told) {
@@ -40,8 +52,9 @@ bool may_be_gone(const Config& config, const RequestSpec& read, StateId state) {
   const auto reads_state = [](const RequestSpec& spec) {
     return std::ranges::count(spec.reads, Read::Subject::state, &Read::subject) > 0;
   };
-  return !reads_state(read) && std::ranges::any_of(config.observe, reads_state) &&
-         !has_way_out(*config.model, state);
+  return is_deleted(config, state) ||
+         (!reads_state(read) && std::ranges::any_of(config.observe, reads_state) &&
+          !has_way_out(*config.model, state));
 }
 
 Told tell(const ReplyScope& reply) {

@@ -51,6 +51,17 @@ bool may_be_a_command(std::string_view word) {
   return word.size() > 1 && (is_ordinary(word) || std::ranges::all_of(word, is_capital));
 }
 
+// Where a password begins in a word of a command whose flag does not say what it is.
+std::optional<std::size_t> password_in(std::string_view program, std::string_view before,
+                                       std::string_view word) {
+  const std::size_t colon = word.find(':');
+  if (is_one_of(before, {"-u", "--user"}) && colon < word.find("{{") && program.ends_with("curl"))
+    return colon + 1;
+  if (before == "-a" && program.ends_with("redis-cli")) return 0;
+  if (word.starts_with("-p") && (program.ends_with("mysql") || program.ends_with("mariadb"))) return 2;
+  return std::nullopt;
+}
+
 // A value in a request that is, or may be, a credential.
 struct Written {
   SentText* text = nullptr;
@@ -117,6 +128,8 @@ class CredentialMover {
     if (constants.size() == placeholders.size()) value = text.value_of(field.begin, field.end, constants);
     if (field.secrecy == Secrecy::none && signs_in(role_) && value && serves_to_sign_in(field.name, *value))
       field.secrecy = Secrecy::token;
+    if (is_one_of(folded(field.name), {"key", "sessionid", "xsessionid"}) && value && looks_issued(*value))
+      field.secrecy = Secrecy::token;
     if (field.secrecy == Secrecy::none || field.end == field.begin) return;
     written_.push_back(
         {&text, std::move(field), role_, location_, labelled, std::move(value), std::move(placeholders)});
@@ -125,8 +138,7 @@ class CredentialMover {
   template <typename... Source>
   SentText& gather_fields(Source&&... source) {
     SentText& text = texts_.emplace_back(source...);
-    const WantedFields wanted = signs_in(role_) ? WantedFields::all : WantedFields::secret;
-    for (Field& field : fields_of(config_, text.text(), wanted)) add(text, std::move(field));
+    for (Field& field : fields_of(config_, text.text(), WantedFields::all)) add(text, std::move(field));
     return text;
   }
 
@@ -140,7 +152,8 @@ class CredentialMover {
     const bool is_http = config_.endpoint.is_http();
     for (Field& field : is_http ? std::vector<Field>() : sign_in_operands(text.text())) {
       // An event's "AUTH 1000" may well be about a payment.
-      if (role_ <= Role::create) {
+      const std::string_view operand = field.value_in(text.text());
+      if (role_ <= Role::create || !(is_ordinary(operand) || parse_json(operand))) {
         add(text, std::move(field), false);
       } else {
         repeats_.emplace(&text, std::move(field));
@@ -170,6 +183,10 @@ class CredentialMover {
       const bool follows_a_flag = before.starts_with("--") && before.find('=') == std::string_view::npos;
       gather_named(std::string(follows_a_flag && !word.text.starts_with('-') ? before : ""), word,
                    SentText::Syntax::plain, false);
+      if (const auto begin = password_in(spec.command.front().text, before, word.text)) {
+        SentText& text = texts_.back();
+        add(text, {"password", Secrecy::token, *begin, text.text().size()}, false);
+      }
       before = word.text;
     }
   }

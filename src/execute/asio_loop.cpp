@@ -28,10 +28,12 @@ boost::asio::io_context& AsioLoop::context() {
 void AsioLoop::on_interrupt(std::function<void()> handler) {
   parts_->signals.add(SIGINT);
   parts_->signals.add(SIGTERM);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) parts_->signals.add(SIGHUP);  // unless under nohup
   parts_->signals.async_wait(
       [this, handler = std::move(handler)](const boost::system::error_code& error, int) {
         if (error) return;
         parts_->signals.clear();
+        static_cast<void>(std::signal(SIGHUP, SIG_IGN));  // a terminal that closes sends it twice
         handler();
       });
 }

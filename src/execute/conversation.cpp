@@ -115,18 +115,11 @@ bool may_be_another_user(const Config& config, const RequestSpec& spec, Role rol
       config.login, [&](const RequestSpec& each) { return std::ranges::any_of(each.keeps, is_sent); });
 }
 
-Value& place_of(const Keep& keep, const Errand& errand) {
-  const bool is_shared = keep.is_the_sequences && errand.belongings != nullptr;
-  return (is_shared ? errand.belongings->sequence.kept : *errand.keeps)[keep.name];
-}
-
 // Where a refusal holds no new token, it may well hold a complaint in its place.
-bool looks_like_its_successor(const Value& token, const Value& other) {
-  if (other.is_null() || other.if_list() != nullptr || other.if_object() != nullptr) return false;
-  const auto length = std::ssize(to_text(token));
-  const std::string text = to_text(other);
-  return !text.empty() && std::abs(std::ssize(text) - length) <= 1 + length / 4 &&
-         std::ranges::count(text, ' ') == std::ranges::count(to_text(token), ' ');
+bool may_be_a_token(const Value& value, std::string_view old_token) {
+  if (value.is_null() || value == Value("") || value.if_list() != nullptr || value.if_object() != nullptr)
+    return false;
+  return std::ranges::count(to_text(value), ' ') == std::ranges::count(old_token, ' ');
 }
 
 Answer snagged(Answer answer, Answer::Snag snag, std::string problem = {}) {
@@ -298,6 +291,7 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   surroundings_.secrets.learn(request, scope);
   if (errand.role == Role::login) {  // even from a reply that the config takes for a refusal
     for (const Keep& keep : spec.keeps) surroundings_.secrets.add(value_or_null(keep.value, scope, true));
+    surroundings_.secrets.study(request, reply);  // for the tokens that it does not keep
   }
   if ((errand.role == Role::event || errand.role == Role::observe) &&
       find_header(reply.headers, "Set-Cookie") != nullptr)
@@ -313,7 +307,7 @@ bool Conversation::take_reply(const Errand& errand, Request request, Reply reply
   if (answer.told == Told::accepted && finished) {
     keep_from(scope, request.url, errand, answer);
   } else {
-    keep_new_credentials(scope, errand);
+    keep_new_credentials(scope, errand, answer);
   }
   if (has_verdict && finished) {
     for (const Read& read : spec.reads) {
@@ -358,17 +352,24 @@ void Conversation::keep_from(const ReplyScope& scope, std::string_view url, cons
 }
 
 // A one-time token is spent whatever the answer is.
-void Conversation::keep_new_credentials(const ReplyScope& scope, const Errand& errand) {
+void Conversation::keep_new_credentials(const ReplyScope& scope, const Errand& errand, Answer& answer) {
   for (const Keep& keep : scope.spec().keeps) {
-    if (!keep.is_spent || errand.keeps == nullptr) continue;
+    if (!keep.is_spent) continue;
     Value value = value_or_null(keep.value, scope, true);
-    if (looks_like_its_successor(place_of(keep, errand), value)) store(keep, std::move(value), errand);
+    const std::string old_token = to_text(kept_value(errand.context, keep.name));
+    if (!may_be_a_token(value, old_token)) continue;
+    if (std::abs(std::ssize(to_text(value)) - std::ssize(old_token)) <= 1 + std::ssize(old_token) / 4) {
+      store(keep, std::move(value), errand);
+    } else {
+      answer.has_unsure_token = true;
+    }
   }
 }
 
 void Conversation::store(const Keep& keep, Value value, const Errand& errand) {
   if (errand.keeps == nullptr) return;
-  Value& kept = place_of(keep, errand);
+  const bool is_shared = keep.is_the_sequences && errand.belongings != nullptr;
+  Value& kept = (is_shared ? errand.belongings->sequence.kept : *errand.keeps)[keep.name];
   if (errand.role == Role::event || errand.role == Role::observe)
     surroundings_.renewals.note(keep, kept, value);
   kept = std::move(value);

@@ -45,6 +45,7 @@ struct Answer {
   Instant received;
   std::vector<Value> reads;  // beside spec->reads
   std::string problem;
+  bool has_unsure_token = false;  // a refusal holds a word that may be a new token, or a complaint
 
   bool is(Told wanted) const { return snag == Snag::none && told == wanted; }
   bool says_gone() const { return status == 404 || status == 410; }
@@ -77,7 +78,7 @@ class Conversation {
   bool needs_opening(const RequestSpec& spec, const Errand& errand) const;
   // Tells the reply, keeps and reads from it, and files it as evidence. Says whether `until` holds.
   bool take_reply(const Errand& errand, Request request, Reply reply, Answer& answer);
-  void keep_new_credentials(const ReplyScope& scope, const Errand& errand);
+  void keep_new_credentials(const ReplyScope& scope, const Errand& errand, Answer& answer);
   void store(const Keep& keep, Value value, const Errand& errand);
   void keep_from(const ReplyScope& scope, std::string_view url, const Errand& errand, Answer& answer);
 

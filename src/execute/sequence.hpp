@@ -55,6 +55,7 @@ class Sequence {
   void judge(std::span<const Operation> operations);
   void pass_time();
   void conclude(Verdict verdict);
+  void expect_working_keeps(EventId event) const;
   void expect_working_reads(const Answer& answer, bool output_matters) const;
   void lose_connection(const Answer& answer);
   Failure failure_here(FaultKind kind, std::string expected, std::string actual,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "misstep/config/state_names.hpp"
+#include "misstep/core/text.hpp"
 #include "sequence.hpp"
 
 namespace misstep {
@@ -11,6 +12,17 @@ namespace {
 std::string reply_in_brief(const Answer& answer) {
   if (!answer.problem.empty()) return answer.problem;
   return answer.status != 0 ? fmt::format("status {}", answer.status) : "the reply shown";
+}
+
+bool has_no_content(const Config& config, const Answer& answer) {
+  return answer.status == 204 && config.endpoint.is_http();
+}
+
+// In an error's body, "status" is the HTTP status (RFC 9457), or a word such as JSend's.
+bool only_says_refused(const Answer& answer, const Value& word) {
+  return answer.told == Told::refused &&
+         is_one_of(lowered(to_text(word)),
+                   {std::to_string(answer.status), "error", "fail", "failure", "false"});
 }
 
 Nonce nonce_of(const EventBinding& event, bool is_retry) {
@@ -50,6 +62,7 @@ void Sequence::judge_calls(std::span<const Call> calls, std::span<const Answer> 
       expect_working_reads(answer, false);
       operation.outcome = answer.told == Told::accepted ? Outcome::accepted : Outcome::refused;
       operation.reading = reading_of(answer);
+      if (answer.has_unsure_token) doubt_keeps_of(*answer.spec, calls[i].entity);
       continue;
     }
     left_call_in_air_ = may_have_missed_a_cookie_ = true;
@@ -134,7 +147,7 @@ bool Sequence::has_verdict_or_ends(const Answer& answer, const Call* call,
 
 // A null that has always been one is the config's mistake; only a value that goes missing is the system's.
 void Sequence::expect_working_reads(const Answer& answer, bool output_matters) const {
-  if (answer.told != Told::accepted) return;
+  if (answer.told != Told::accepted || has_no_content(config_, answer)) return;
   for (const Read& read : answer.spec->reads) {
     if (shared_.reads_that_worked[read.number] || (read.subject == Read::Subject::output) != output_matters)
       continue;
@@ -143,14 +156,29 @@ void Sequence::expect_working_reads(const Answer& answer, bool output_matters) c
   }
 }
 
+// A value that `observe` has looked for and never found is likelier to be mistyped than the system to be
+// wrong.
+void Sequence::expect_working_keeps(EventId event) const {
+  const Requests& requests = config_.events[event].requests;
+  for (const RequestSpec& read : config_.observe) {
+    for (const Keep& keep : read.keeps) {
+      const auto uses_it = [&](const RequestSpec& spec) { return spec.uses(config_.kept_names[keep.name]); };
+      if (shared_.things_that_worked.contains(&read) &&
+          !shared_.things_that_worked.contains(&keep.value.root()) && std::ranges::any_of(requests, uses_it))
+        throw InputError(keep.value.location(),
+                         fmt::format("'{}' finds nothing in any reply", keep.value.text()));
+    }
+  }
+}
+
 Reading Sequence::reading_of(const Answer& answer) const {
   Reading reading;
   for (std::size_t i = 0; i < answer.reads.size(); ++i) {
     const Read& read = answer.spec->reads[i];
     const Value& value = answer.reads[i];
-    const bool has_no_content = answer.status == 204 && config_.endpoint.is_http();
-    if (value.is_null() && (answer.told == Told::refused || has_no_content)) continue;
+    if (value.is_null() && (answer.told == Told::refused || has_no_content(config_, answer))) continue;
     if (read.subject == Read::Subject::state) {
+      if (only_says_refused(answer, value) && config_.names->states_of(value).empty()) continue;
       reading.state = value;
       if (!value.is_null()) reading.states = config_.names->states_of(value);
     } else if (read.subject == Read::Subject::output) {
@@ -216,6 +244,8 @@ void Sequence::judge(std::span<const Operation> operations) {
   if (blames_a_refusal &&
       std::ranges::any_of(operations, [&](const Operation& each) { return may_have_sent_old_value(each); }))
     return conclude(Verdict::outdated);
+  if (blames_a_refusal && !options_.is_replay && operations.front().call)
+    expect_working_keeps(operations.front().call->event);
   blame_step(failure, !operations.front().call);
   if (operations.size() == 1 && operations.front().call) record().outcome = operations.front().outcome;
   fail(std::move(failure));

@@ -53,8 +53,12 @@ Gate::Gate(const Model& model, Trial original, Replay replay, const ShrinkOption
       options_(options),
       best_(std::move(original)),
       loose_(options.visibility.delayed || !is_plain(best_.steps)),
-      began_plain_(is_plain(best_.steps)),
-      has_variables_(!model.variables.empty()) {
+      began_plain_(is_plain(best_.steps)) {
+  for (const Transition& transition : model.transitions) {
+    if (transition.event && !model.variables.empty() &&
+        (!transition.guard.empty() || !transition.actions.empty()))
+      working_on_variables_.insert(*transition.event);
+  }
   for (const Step& step : best_.steps) {
     for (const Call& call : step.calls) involved_.insert(call.event);
   }
@@ -87,8 +91,8 @@ bool Gate::is_same_fault(const Trial& trial, const Foresight& foresight) const {
     return options_.visibility.delayed || (is_alike && foresight(trial));
   }
   // States share the code that works on a variable.
-  if (has_variables_ && signature.kind == best_.signature.kind && signature.event &&
-      signature.event == best_.signature.event)
+  if (signature.kind == best_.signature.kind && signature.event && signature.event == best_.signature.event &&
+      working_on_variables_.contains(*signature.event))
     return true;
   return (loose_ || !is_plain(trial.steps)) && (!signature.event || involved_.contains(*signature.event));
 }

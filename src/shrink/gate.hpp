@@ -63,9 +63,9 @@ class Gate {
   std::unordered_map<std::uint64_t, Tally> tallies_;  // by the hash of the steps
   std::vector<Signature> other_failures_;
   std::set<EventId> involved_;
+  std::set<EventId> working_on_variables_;
   bool loose_;
   bool began_plain_;
-  bool has_variables_;
   int repeats_ = 1;
   std::size_t steps_spent_ = 0;
 };

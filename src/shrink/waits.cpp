@@ -6,12 +6,14 @@
 namespace misstep {
 namespace {
 
-// One for each timer that runs at the node.
+// One for each timer that runs at the node, and is short enough to have had a part in the failure.
 Steps half_way_waits(const Subject& subject, NodeId node) {
   StateSpace& space = subject.navigator.space();
   Steps waits;
   for (const Edge* edge : space.moves(node)) {
-    if (edge->timer) waits.push_back(Step::wait(rounded_up(space.step_of(node, *edge).delay / 2)));
+    if (!edge->timer) continue;
+    const Duration length = space.step_of(node, *edge).delay;
+    if (length <= 4 * subject.elapsed) waits.push_back(Step::wait(rounded_up(length / 2)));
   }
   return waits;
 }

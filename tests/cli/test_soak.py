@@ -60,6 +60,10 @@ class Soak(TicketTest):
     def test_sigterm_ends_it_in_order(self):
         self.assert_ends_in_order_at(signal.SIGTERM)
 
+    def test_a_hang_up_ends_it_in_order(self):
+        self.addCleanup(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
+        self.assert_ends_in_order_at(signal.SIGHUP)
+
     def test_it_resumes_after_a_kill(self):
         process = self.start_until_found()
         self.kill_in_mid_sequence(process)

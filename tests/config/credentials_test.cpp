@@ -49,6 +49,12 @@ TEST_CASE_METHOD(ConfigFolder, "fields that are named like credentials are maske
       {R"({"refresh_token":"cut sho)", R"({"refresh_token":"***)"},
       {"/a?api_key=abcd&user%5Bpin%5D=ab%20cd&page=1234", "/a?api_key=***&user%5Bpin%5D=***&page=1234"},
       {"<a><wsse:Password>abcd</wsse:Password></a>", "<a><wsse:Password>***</wsse:Password></a>"},
+      {R"(<Password Type="Text">abcd</Password>)", R"(<Password Type="Text">***</Password>)"},
+      {"<password><![CDATA[abcd]]></password>", "<password><![CDATA[***]]></password>"},
+      {R"({"name":"API_TOKEN", "value":"abcd"})", R"({"name":"API_TOKEN", "value":"***"})"},
+      {"<td>DB_PASSWORD</td> <td>abcd</td>", "<td>DB_PASSWORD</td> <td>***</td>"},
+      {R"([password] => abcd, :token=>"efgh")", R"([password] => ***, :token=>"***")"},
+      {"with Bearer 0123456789abcdef.x", "with Bearer ***"},
       {"200\nX-Refresh-Token: abcd\nETag: abcd", "200\nX-Refresh-Token: ***\nETag: abcd"},
       {"postgres://ann:sesame@db:5432/x", "postgres://ann:***@db:5432/x"},
   }));
@@ -62,6 +68,14 @@ TEST_CASE_METHOD(ConfigFolder, "what only resembles a credential stays readable"
       R"({"password":null,"has_password":true,"token":7,"pin":"done","secret":"plain"})",
       "\nIdempotency-Key: n0123456789abcdef", "bad token: too old", "http://localhost:8080/a@b");
   CHECK(Secrets(load("")).mask(text) == text);
+}
+
+TEST_CASE_METHOD(ConfigFolder, "the start of a token is masked where the rest is cut off") {
+  const Config config = load("");
+  Secrets secrets(config);
+  secrets.add("tok1234567890abcdefghijk");
+  CHECK(secrets.mask("bad 'tok1234567890abcd...', not tok1234567890abcdX or tok123") ==
+        "bad '***...', not tok1234567890abcdX or tok123");
 }
 
 TEST_CASE_METHOD(ConfigFolder, "a malformed text does not hide the field after it") {
@@ -115,6 +129,8 @@ TEST_CASE_METHOD(ConfigFolder,
       {"{send: POST /, body: sesame}", "PASSWORD=sesame", " sesame"},
       {"{send: POST /, headers: {X-Shop-Access-Token: abcd, Idempotency-Key: abcd1}}",
        "X_SHOP_ACCESS_TOKEN=abcd", "X-Shop-Access-Token: abcd\n"},
+      {"{command: [curl, -u, 'bob:abcd1']}", "PASSWORD=abcd1", "curl -u bob:abcd1"},
+      {"{command: [/bin/mysql, -pabcd1]}", "PASSWORD=abcd1", "/bin/mysql -pabcd1"},
       {"{command: [sign-in, --password, abcd, --token=efgh]}", "PASSWORD=abcd TOKEN=efgh",
        "sign-in --password abcd --token=efgh"},
   }));

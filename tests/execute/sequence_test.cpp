@@ -269,12 +269,15 @@ events:
   go: {send: "POST /things/{{id}}/go", headers: {Proof: "{{token}}"}}
   rotate: {send: "POST /things/{{id}}/rotate", headers: {Proof: "{{token}}"}, keep: {token: json.token}}
 )");
-  const Value complaint = GENERATE(Value("locked"), Value("is not available"), Value(Value::List{"no"}));
+  const auto [complaint, ending] = GENERATE(table<Value, Ending>({{"locked", Ending::inconclusive},
+                                                                  {"is not available", Ending::passed},
+                                                                  {Value::List{"no"}, Ending::passed}}));
+  const Response refusal{409, Value::Object{{"token", complaint}}};
   stage.script = [&](const Visit& visit) {
-    if (visit.event == "rotate") return answer_if(true, {409, Value::Object{{"token", complaint}}});
+    if (visit.event == "rotate") return answer_if(true, refusal);
     return answer_if(visit.event == "go", {header_of(visit, "Proof") == "0123456789abcdef" ? 200 : 403});
   };
-  CHECK(stage.play("[rotate, go]").ending == Ending::passed);
+  CHECK(stage.play("[rotate, go]").ending == ending);
 }
 
 TEST_CASE("the token that `create` gives in exchange for that of `setup` is the entity's own") {
@@ -330,6 +333,35 @@ TEST_CASE("while an event polls for the end of its work, a rival may be refused"
   };
   CHECK(ending(", until: status == 200") == Ending::passed);
   CHECK(ending("") == Ending::failed);
+}
+
+TEST_CASE("the status in an error's body is no state") {
+  const auto ending = [](const Value& shown) {
+    Scripted stage("{states: {open: {}, done: {go: {}}}}",
+                   creating + "events: {go: 'POST /things/{{id}}/go'}\nread: {state: json.status}");
+    stage.script = [&](const Visit& visit) {
+      return answer_if(visit.event == "go", {409, Value::Object{{"status", shown}}});
+    };
+    return stage.play("[go]").ending;
+  };
+  CHECK(ending(409) == Ending::passed);
+  CHECK(ending("Error") == Ending::passed);
+  CHECK(ending("limbo") == Ending::failed);
+}
+
+TEST_CASE("an entity may be gone only where it has been deleted") {
+  const auto ending = [](const std::string& method) {
+    Scripted stage("{states: {open: {go: done}, done: {}}}",
+                   creating + "events: {go: '" + method + " /things/{{id}}/go'}\n" + observing);
+    bool is_gone = false;
+    stage.script = [&](const Visit& visit) {
+      is_gone = is_gone || visit.event == "go";
+      return answer_if(is_gone, {visit.event == "go" ? 204 : 404});
+    };
+    return stage.play("[{wait: 0s}, go]").ending;
+  };
+  CHECK(ending("DELETE") == Ending::passed);
+  CHECK(ending("POST") == Ending::failed);
 }
 
 TEST_CASE("a 503 for the loser of a race is not suspected of being a lost reply") {

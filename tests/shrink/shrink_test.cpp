@@ -305,6 +305,16 @@ TEST_CASE("steps that failed only by a fluke give way to longer ones that always
   CHECK(result.reproduced == result.tries);
 }
 
+TEST_CASE("no wait is tried for a timer that is far longer than the failure took") {
+  bool has_waited = false;
+  int runs = 0;
+  shrunk_from("states: {held: {poke: {}, after 24h: free}, free: {}}", "[poke]", [&](const auto& history) {
+    has_waited = has_waited || history.back().ends_with("h");
+    return ++runs % 3 == 1;
+  });
+  CHECK(!has_waited);
+}
+
 TEST_CASE("a wait is made longer where the requests' own time had a part in it") {
   bool was_slow = true;
   const auto strikes = [&](const std::vector<std::string>& history) {

@@ -81,6 +81,9 @@ enum class Told { expired, busy, unknown, error, accepted, refused, unmatched };
 
 std::string_view to_text(Told told);
 
+// The entity's, or else the sequence's, or else the login's.
+Value kept_value(const RequestContext& context, KeptId name);
+
 // The first test that holds decides.
 inline constexpr std::array<std::pair<std::optional<Expression> Telling::*, Told>, 6> telling_order{
     {{&Telling::expired, Told::expired},

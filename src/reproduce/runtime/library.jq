@@ -52,7 +52,8 @@ def fits($wanted): . as $seen | has_verdict and ($wanted.told // .told) == .told
   and ($wanted.told != null or $wanted.read == null or any(.read[]; . != null) or ($wanted.or_gone and IN(.status; 404, 410)))
   and all($wanted.read // {} | to_entries[]; .key as $name | .value as $allowed | $seen.read[$name]
     | if . == null then $seen.told == "refused" or $seen.status == 204
-      elif $name == "state" then all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
+      elif $name == "state" then ($seen.told == "refused" and (text | ascii_downcase | IN(($seen.status | tostring), "error", "fail", "failure", "false")))
+        or all([.] | flatten[]; text | ascii_downcase | gsub("[ _-]"; "") | IN($allowed[]))
       else (text | IN($allowed[] | text)) or (safely(tonumber) | IN($allowed[] | numbers)) end);
 def explains($check; $may_be_late): (.race // [.]) as $wanted
   | if .cut_off then $check.seen[0].told != "accepted"
