@@ -64,8 +64,9 @@ std::string lowered(std::string_view text) {
 }
 
 bool starts_ignoring_case(std::string_view text, std::string_view start) {
-  return text.size() >= start.size() &&
-         (start.empty() || strncasecmp(text.data(), start.data(), start.size()) == 0);
+  if (text.size() < start.size()) return false;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): neither is shorter than the length given
+  return start.empty() || strncasecmp(text.data(), start.data(), start.size()) == 0;
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {

@@ -27,7 +27,7 @@ class InterruptProbe final : public Probe {
   }
 
   // Later turns take other arguments too, also those that are refused: a refusal can hold a lock as well.
-  const Edge& variant_of(const Edge& edge, std::uint32_t turn) {
+  Edge variant_of(const Edge& edge, std::uint32_t turn) {
     Dice& dice = territory_.dice;
     if (turn < 4) return edge;
     const bool is_refused = dice.chance(0.2);
@@ -43,7 +43,7 @@ class InterruptProbe final : public Probe {
   void plan(const Edge& target, std::uint32_t turn, const Situation& /*situation*/) override {
     using namespace std::chrono_literals;
     Dice& dice = territory_.dice;
-    const Edge& edge = variant_of(target, turn);
+    const Edge edge = variant_of(target, turn);
     Step step{.kind = Step::Kind::interrupt, .calls = {edge.call}, .interrupt = way_for(turn)};
     if (step.interrupt == Interrupt::stalled) {
       step.delay = turn % 64 == 27 ? 2s : 100ms;
