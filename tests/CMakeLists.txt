@@ -24,11 +24,13 @@ foreach(folder core expr model formats oracle generate plan shrink config report
     target_link_libraries(${folder}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
   endforeach()
   target_link_libraries(${folder}_tests PRIVATE test_main)
-  # Each file is a test of its own, so that the long ones run side by side.
+  # Each file is a test of its own, so that the long ones run side by side. Tests that go over the
+  # same code with many seeds would take minutes under the sanitizers, and run only without them.
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
-    add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --filenames-as-tags --warn NoTests "[#${name}]")
+    add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --filenames-as-tags --warn NoTests
+             "[#${name}]$<$<BOOL:${MISSTEP_SANITIZE}>:~[many-seeds]>")
     set_tests_properties(${folder}/${name} PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
   endforeach()
 endforeach()

@@ -50,7 +50,7 @@ bool notes_restart(const Result& result) {
 
 }  // namespace
 
-TEST_CASE("a restart with no outage to be seen is a note, and no finding") {
+TEST_CASE("a restart with no outage to be seen is a note, and no finding", "[many-seeds]") {
   const Aftermath aftermath =
       GENERATE(Aftermath::not_found, Aftermath::bad_request, Aftermath::back_at_start);
   const int jobs = GENERATE(1, 2, 8);

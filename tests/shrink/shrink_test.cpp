@@ -281,7 +281,8 @@ TEST_CASE("a race is made plain where the overlap plays no part") {
 }
 
 // With one job, a few failures in a row can pass for certainty, so this is a share and not a promise.
-TEST_CASE("a failure that comes one time in five is nearly always shrunk, and its rate given") {
+TEST_CASE("a failure that comes one time in five is nearly always shrunk, and its rate given",
+          "[many-seeds]") {
   int shortest = 0;
   int told_as_rare = 0;
   for (unsigned seed = 1; seed <= 100; ++seed) {
