@@ -178,9 +178,8 @@ Reading Sequence::reading_of(const Answer& answer) const {
     const Value& value = answer.reads[i];
     if (value.is_null() && (answer.told == Told::refused || has_no_content(config_, answer))) continue;
     if (read.subject == Read::Subject::state) {
-      if (only_says_refused(answer, value) && config_.names->states_of(value).empty()) continue;
-      reading.state = value;
       if (!value.is_null()) reading.states = config_.names->states_of(value);
+      if (!reading.states.empty() || !only_says_refused(answer, value)) reading.state = value;
     } else if (read.subject == Read::Subject::output) {
       reading.output = value;
     } else {
